@@ -1,0 +1,55 @@
+package dev.governedexecutors;
+
+import dev.governedexecutors.engine.Pool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a pool. Get one from {@link GovernedExecutor#builder}. */
+public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
+    private @Nullable ThreadFactory threadFactory;
+    private PoolHost host = new PoolHost() {};
+
+    PoolBuilder(String name) {
+        super(name);
+    }
+
+    @Override
+    PoolBuilder self() {
+        return this;
+    }
+
+    /** Makes the threads, in place of {@code thread-name-prefix} and {@code daemon}. */
+    public PoolBuilder threadFactory(ThreadFactory threadFactory) {
+        this.threadFactory = Objects.requireNonNull(threadFactory, "threadFactory");
+        return this;
+    }
+
+    /** For frameworks: the application that the pool runs in. */
+    public PoolBuilder host(PoolHost host) {
+        this.host = Objects.requireNonNull(host, "host");
+        return this;
+    }
+
+    /**
+     * Builds a pool, which takes work at once.
+     *
+     * @throws InvalidSettingsException with every fault
+     */
+    public GovernedExecutor build() {
+        PoolSettings settings = settings();
+        List<InvalidSettingsException.Fault> faults = new ArrayList<>();
+        for (Setting setting : List.of(Setting.THREAD_NAME_PREFIX, Setting.DAEMON)) {
+            if (threadFactory != null && settings.isSet(setting)) {
+                faults.add(new InvalidSettingsException.Fault(
+                        setting, "has no effect beside a thread factory", "Remove it, and let the factory decide."));
+            }
+        }
+        if (!faults.isEmpty()) {
+            throw new InvalidSettingsException(settings.name(), faults);
+        }
+        return Pool.start(settings, threadFactory, host);
+    }
+}

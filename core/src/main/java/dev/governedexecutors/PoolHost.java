@@ -1,0 +1,60 @@
+package dev.governedexecutors;
+
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a framework tells a pool about the application around it. Applications do not need this. No method is called
+ * under a pool's lock.
+ */
+public interface PoolHost {
+
+    /** The context class loader of every task. Asked once, on the thread that builds the pool. */
+    default @Nullable ClassLoader classLoader() {
+        return Thread.currentThread().getContextClassLoader();
+    }
+
+    /** Thread-local state to carry besides the MDC, which the pool carries itself. Asked once. */
+    default @Nullable Context context() {
+        return null;
+    }
+
+    /** Wraps each task, on the submitting thread; a task that its caller runs is run unwrapped. Asked once. */
+    default @Nullable UnaryOperator<Runnable> decorator() {
+        return null;
+    }
+
+    /** Whether this thread must neither run a task nor wait for room. */
+    default boolean onEventLoop() {
+        return false;
+    }
+
+    /** Whether a task run on this thread would join a transaction. */
+    default boolean inTransaction() {
+        return false;
+    }
+
+    /** The exception for a rejection or a drop. It should be a {@link Refusal.Carrier} and have no cause set. */
+    default RejectedExecutionException exceptionFor(Refusal refusal) {
+        return new TaskRefusedException(refusal);
+    }
+
+    /** Carries thread-local state from a submitter to its task. */
+    interface Context {
+        /** On the submitter: the state to carry, or null if there is none. */
+        @Nullable
+        Object capture();
+
+        /**
+         * Before every task, also one with nothing captured: makes that state this thread's.
+         *
+         * @return what {@link #exit} needs
+         */
+        @Nullable
+        Object enter(@Nullable Object captured);
+
+        /** After every task: gives the thread again what it had before, whatever the task did. */
+        void exit(@Nullable Object entered);
+    }
+}

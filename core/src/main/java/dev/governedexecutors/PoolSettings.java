@@ -1,0 +1,133 @@
+package dev.governedexecutors;
+
+import static dev.governedexecutors.Setting.ALLOW_CORE_THREAD_TIMEOUT;
+import static dev.governedexecutors.Setting.BLOCK_TIMEOUT;
+import static dev.governedexecutors.Setting.CORE_SIZE;
+import static dev.governedexecutors.Setting.DAEMON;
+import static dev.governedexecutors.Setting.GROWTH;
+import static dev.governedexecutors.Setting.KEEP_ALIVE;
+import static dev.governedexecutors.Setting.KIND;
+import static dev.governedexecutors.Setting.MAX_SIZE;
+import static dev.governedexecutors.Setting.PRESTART;
+import static dev.governedexecutors.Setting.PROPAGATE_CONTEXT;
+import static dev.governedexecutors.Setting.QUEUE_CAPACITY;
+import static dev.governedexecutors.Setting.REJECTION_POLICY;
+import static dev.governedexecutors.Setting.SHUTDOWN_TIMEOUT;
+import static dev.governedexecutors.Setting.THREAD_NAME_PREFIX;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** A pool's settings, checked and with defaults filled in. {@link SettingsBuilder} says what each means. */
+public final class PoolSettings {
+    /** The time that never runs out, written {@code none} in configuration. */
+    public static final Duration NONE = ChronoUnit.FOREVER.getDuration();
+
+    private final String name;
+    private final Map<Setting, Object> given = new EnumMap<>(Setting.class);
+
+    PoolSettings(String name, Map<Setting, Object> given) {
+        this.name = name;
+        this.given.putAll(given);
+    }
+
+    /** The value in force, of the setting's {@link Setting#type() type}. */
+    public Object get(Setting setting) {
+        Object value = given.get(setting);
+        return value != null ? value : defaultOf(setting);
+    }
+
+    /** Whether the value was given, for this pool or as a fallback, and is not the built-in default. */
+    public boolean isSet(Setting setting) {
+        return given.containsKey(setting);
+    }
+
+    /** The value in force as a person would write it, such as {@code 30s} or {@code caller-runs}. */
+    public String text(Setting setting) {
+        return Words.of(get(setting));
+    }
+
+    private Object defaultOf(Setting setting) {
+        return switch (setting) {
+            case KIND -> PoolKind.PLATFORM;
+            case MAX_SIZE -> coreSize() > 0 ? coreSize() : 8;
+            case CORE_SIZE -> 0;
+            case KEEP_ALIVE -> Duration.ofSeconds(60);
+            case ALLOW_CORE_THREAD_TIMEOUT, PRESTART, DAEMON -> false;
+            case GROWTH -> Growth.THREADS_FIRST;
+            case QUEUE_CAPACITY -> 100;
+            case REJECTION_POLICY -> RejectionPolicy.ABORT;
+            case BLOCK_TIMEOUT -> Duration.ofSeconds(10);
+            case SHUTDOWN_TIMEOUT -> Duration.ofSeconds(20);
+            case THREAD_NAME_PREFIX -> name + "-";
+            case PROPAGATE_CONTEXT -> true;
+        };
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public PoolKind kind() {
+        return (PoolKind) get(KIND);
+    }
+
+    public int maxSize() {
+        return (int) get(MAX_SIZE);
+    }
+
+    public int coreSize() {
+        return (int) get(CORE_SIZE);
+    }
+
+    public Duration keepAlive() {
+        return (Duration) get(KEEP_ALIVE);
+    }
+
+    public boolean allowCoreThreadTimeout() {
+        return (boolean) get(ALLOW_CORE_THREAD_TIMEOUT);
+    }
+
+    public boolean prestart() {
+        return (boolean) get(PRESTART);
+    }
+
+    public Growth growth() {
+        return (Growth) get(GROWTH);
+    }
+
+    public int queueCapacity() {
+        return (int) get(QUEUE_CAPACITY);
+    }
+
+    public RejectionPolicy rejectionPolicy() {
+        return (RejectionPolicy) get(REJECTION_POLICY);
+    }
+
+    public Duration blockTimeout() {
+        return (Duration) get(BLOCK_TIMEOUT);
+    }
+
+    public Duration shutdownTimeout() {
+        return (Duration) get(SHUTDOWN_TIMEOUT);
+    }
+
+    public String threadNamePrefix() {
+        return (String) get(THREAD_NAME_PREFIX);
+    }
+
+    public boolean daemon() {
+        return (boolean) get(DAEMON);
+    }
+
+    public boolean propagateContext() {
+        return (boolean) get(PROPAGATE_CONTEXT);
+    }
+
+    @Override
+    public String toString() {
+        return name + given;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.governedexecutors;
+
+/** What a pool does with a task that it has no room for. Any other refusal throws, whatever the policy. */
+public enum RejectionPolicy {
+    /** Throw to the submitter. */
+    ABORT,
+    /** Run the task on the submitting thread. Throws on an event-loop thread; blocks inside a transaction. */
+    CALLER_RUNS,
+    /** Drop the task and fail its future. Throws if that future is out of the pool's reach. */
+    DISCARD,
+    /** Drop the task that has waited longest, and queue this one. Throws if there is none that can be dropped. */
+    DISCARD_OLDEST,
+    /** Wait up to {@code block-timeout} for room. Throws on the pool's own worker and on an event-loop thread. */
+    BLOCK;
+
+    /** The name as written in settings. */
+    @Override
+    public String toString() {
+        return Words.kebab(this);
+    }
+}

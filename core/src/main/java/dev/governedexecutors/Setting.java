@@ -1,0 +1,48 @@
+package dev.governedexecutors;
+
+import java.time.Duration;
+
+/** The settings of a pool, for code that handles them by key. {@link SettingsBuilder} says what each means. */
+public enum Setting {
+    KIND(PoolKind.class),
+    MAX_SIZE(Integer.class),
+    CORE_SIZE(Integer.class),
+    KEEP_ALIVE(Duration.class),
+    ALLOW_CORE_THREAD_TIMEOUT(Boolean.class),
+    PRESTART(Boolean.class),
+    GROWTH(Growth.class),
+    QUEUE_CAPACITY(Integer.class),
+    REJECTION_POLICY(RejectionPolicy.class),
+    BLOCK_TIMEOUT(Duration.class),
+    SHUTDOWN_TIMEOUT(Duration.class),
+    THREAD_NAME_PREFIX(String.class),
+    DAEMON(Boolean.class),
+    PROPAGATE_CONTEXT(Boolean.class);
+
+    private final Class<?> type;
+
+    Setting(Class<?> type) {
+        this.type = type;
+    }
+
+    /** The key in configuration, such as {@code max-size}. */
+    public String key() {
+        return Words.kebab(this);
+    }
+
+    /** The class of its values. */
+    public Class<?> type() {
+        return type;
+    }
+
+    /** Whether {@link PoolSettings#NONE}, written {@code none}, is a value of this setting. */
+    public boolean takesNone() {
+        return this == BLOCK_TIMEOUT;
+    }
+
+    /** The same as {@link #key()}. */
+    @Override
+    public String toString() {
+        return key();
+    }
+}

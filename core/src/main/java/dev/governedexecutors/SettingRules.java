@@ -1,0 +1,152 @@
+package dev.governedexecutors;
+
+import static dev.governedexecutors.Setting.ALLOW_CORE_THREAD_TIMEOUT;
+import static dev.governedexecutors.Setting.BLOCK_TIMEOUT;
+import static dev.governedexecutors.Setting.CORE_SIZE;
+import static dev.governedexecutors.Setting.MAX_SIZE;
+import static dev.governedexecutors.Setting.PRESTART;
+import static dev.governedexecutors.Setting.QUEUE_CAPACITY;
+import static dev.governedexecutors.Setting.REJECTION_POLICY;
+
+import dev.governedexecutors.InvalidSettingsException.Fault;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Every rule about settings. A <em>range</em> concerns one value, and breaking it is always a fault. A
+ * <em>conflict</em> lies between values: it is a fault among a pool's own, and makes a fallback stand back.
+ */
+final class SettingRules {
+    private static final int MOST_THREADS = 10_000;
+    private static final int MOST_QUEUED = 10_000_000;
+    private static final Duration LONGEST = Duration.ofDays(365);
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+
+    private final PoolSettings settings;
+    private final List<Fault> faults = new ArrayList<>();
+    private final List<Conflict> conflicts = new ArrayList<>();
+
+    private record Conflict(Fault fault, List<Setting> others) {}
+
+    private SettingRules(PoolSettings settings) {
+        this.settings = settings;
+        checkRanges();
+        checkConflicts();
+    }
+
+    static PoolSettings resolve(String name, Map<Setting, Object> given, Map<Setting, Object> fallbacks) {
+        if (name.isBlank() || CONTROL.matcher(name).find()) {
+            throw new IllegalArgumentException("A pool's name must not be blank or hold control characters.");
+        }
+        Map<Setting, Object> values = new EnumMap<>(Setting.class);
+        values.putAll(fallbacks);
+        values.putAll(given);
+        SettingRules rules;
+        do {
+            rules = new SettingRules(new PoolSettings(name, values));
+        } while (rules.withdrawUnsuitedFallback(values, given));
+        for (Conflict conflict : rules.conflicts) {
+            rules.faults.add(conflict.fault());
+        }
+        if (!rules.faults.isEmpty()) {
+            throw new InvalidSettingsException(name, rules.faults);
+        }
+        return rules.settings;
+    }
+
+    private boolean withdrawUnsuitedFallback(Map<Setting, Object> values, Map<Setting, Object> given) {
+        for (Conflict conflict : conflicts) {
+            List<Setting> parties = new ArrayList<>(conflict.others());
+            parties.add(0, conflict.fault().setting());
+            for (Setting party : parties) {
+                if (!given.containsKey(party) && values.remove(party) != null) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private void checkRanges() {
+        between(MAX_SIZE, 1, MOST_THREADS, "");
+        between(CORE_SIZE, 0, MOST_THREADS, "");
+        between(QUEUE_CAPACITY, 0, MOST_QUEUED, " There is no unbounded queue; 0 is a direct hand-off.");
+        for (Setting setting : Setting.values()) {
+            if (settings.get(setting) instanceof Duration time) {
+                checkTime(setting, time);
+            } else if (settings.get(setting) instanceof String text
+                    && CONTROL.matcher(text).find()) {
+                faults.add(new Fault(setting, "holds a control character", "Write it on one line, as plain text."));
+            }
+        }
+    }
+
+    private void between(Setting setting, int least, int most, String note) {
+        int value = (int) settings.get(setting);
+        if (settings.isSet(setting) && (value < least || value > most)) {
+            faults.add(new Fault(
+                    setting,
+                    "is " + value + ", which is out of range",
+                    "Use a number from " + least + " to " + most + "." + note));
+        }
+    }
+
+    private void checkTime(Setting setting, Duration time) {
+        if (time.equals(PoolSettings.NONE) && setting.takesNone()) {
+            return;
+        }
+        boolean takesZero = !setting.takesNone();
+        if (time.isNegative() || (time.isZero() && !takesZero) || time.compareTo(LONGEST) > 0) {
+            faults.add(new Fault(
+                    setting,
+                    "is " + settings.text(setting) + ", which is out of range",
+                    takesZero ? "Use a time from 0s to 365d." : "Use a time above 0s and up to 365d, or none."));
+        }
+    }
+
+    private void checkConflicts() {
+        RejectionPolicy policy = settings.rejectionPolicy();
+        int core = settings.coreSize();
+        if (core > settings.maxSize()) {
+            conflict(CORE_SIZE, "above max-size " + settings.maxSize(), "Lower core-size or raise max-size.", MAX_SIZE);
+        }
+        if (core == 0 && settings.prestart()) {
+            conflict(PRESTART, "but core-size is 0, so no thread would start", "Set core-size, or remove prestart.");
+        }
+        if (core == 0 && settings.allowCoreThreadTimeout()) {
+            conflict(
+                    ALLOW_CORE_THREAD_TIMEOUT,
+                    "but core-size is 0, so there are no core threads",
+                    "Remove it: every thread already ends after keep-alive.");
+        }
+        if (policy == RejectionPolicy.DISCARD_OLDEST && settings.queueCapacity() == 0) {
+            conflict(
+                    REJECTION_POLICY,
+                    "but queue-capacity is 0, so no task ever waits to be evicted",
+                    "Use discard or abort, or give the pool a queue.",
+                    QUEUE_CAPACITY);
+        }
+        // Inside a transaction caller-runs blocks, so the timeout has a meaning there too.
+        if (policy != RejectionPolicy.BLOCK && policy != RejectionPolicy.CALLER_RUNS) {
+            conflict(
+                    BLOCK_TIMEOUT,
+                    "but under rejection-policy " + policy + " no submitter waits",
+                    "Set rejection-policy to block, or remove block-timeout.");
+        }
+    }
+
+    /** Notes a conflict, if the setting was given. The others are those whose fallback could stand back instead. */
+    private void conflict(Setting setting, String problem, String fix, Setting... others) {
+        if (settings.isSet(setting)
+                && faults.stream()
+                        .noneMatch(fault ->
+                                fault.setting() == setting || List.of(others).contains(fault.setting()))) {
+            conflicts.add(new Conflict(
+                    new Fault(setting, "is " + settings.text(setting) + ", " + problem, fix), List.of(others)));
+        }
+    }
+}

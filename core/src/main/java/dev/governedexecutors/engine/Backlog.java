@@ -1,0 +1,35 @@
+package dev.governedexecutors.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** The tasks that hold a place, and who among them is next. Guarded by the floor's lock. */
+final class Backlog {
+    private final TaskList arrivals = new TaskList();
+
+    int size() {
+        return arrivals.size();
+    }
+
+    void add(Task task) {
+        arrivals.add(task);
+    }
+
+    void remove(Task task) {
+        arrivals.remove(task);
+    }
+
+    /** Takes the task whose turn it is, if any. */
+    @Nullable
+    Task poll() {
+        Task task = arrivals.first();
+        if (task != null) {
+            arrivals.remove(task);
+        }
+        return task;
+    }
+
+    @Nullable
+    Task oldest() {
+        return arrivals.first();
+    }
+}

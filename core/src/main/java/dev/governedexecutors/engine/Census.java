@@ -1,0 +1,50 @@
+package dev.governedexecutors.engine;
+
+import dev.governedexecutors.PoolSnapshot;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Copies a pool's figures out, for everything that reports. */
+final class Census {
+    private Census() {}
+
+    static PoolSnapshot snapshot(Floor floor) {
+        floor.lockAll();
+        try {
+            long now = floor.clock.now();
+            Task oldest = floor.backlog.oldest();
+            return new PoolSnapshot(
+                    floor.settings,
+                    floor.lifecycle.state(),
+                    floor.active(),
+                    floor.backlog.size(),
+                    floor.lingering,
+                    floor.crew.size(),
+                    Math.max(floor.crew.size(), floor.crew.largest()),
+                    floor.limit(),
+                    oldest == null ? Duration.ZERO : Duration.ofNanos(now - oldest.acceptedAt),
+                    floor.ledger.tasks(floor.door.inbox.taken()),
+                    floor.ledger.waits.timing(now),
+                    floor.ledger.runs.timing(now),
+                    floor.ledger.lastFailure);
+        } finally {
+            floor.unlockAsWorker();
+        }
+    }
+
+    static List<PoolSnapshot.Running> running(Floor floor, int limit) {
+        List<PoolSnapshot.Running> tasks = new ArrayList<>();
+        floor.lock();
+        try {
+            long now = floor.clock.now();
+            for (Task task = floor.running.first(); task != null && tasks.size() < limit; task = task.next) {
+                Worker worker = task.worker();
+                tasks.add(new PoolSnapshot.Running(worker.thread(), Duration.ofNanos(now - worker.startedAt)));
+            }
+        } finally {
+            floor.unlockAsWorker();
+        }
+        return tasks;
+    }
+}

@@ -1,0 +1,291 @@
+package dev.governedexecutors.engine;
+
+import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.PoolSettings;
+import dev.governedexecutors.PoolSnapshot.State;
+import dev.governedexecutors.Refusal.Reason;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The workers' side of a pool: which task holds which slot or place, and the one method that ends a task.
+ *
+ * <h2>Concurrency</h2>
+ *
+ * There are two locks, with plain single-threaded code behind each. The {@link Door}'s is the producers': a task with
+ * room to spare is appended to the inbox under it, and that is all. The floor's guards everything else: the lists here
+ * and the state of every task, the {@link Crew}, the {@link Ledger}. A worker takes it once a task, to end the last and
+ * begin the next. Whatever needs an exact picture, or lowers a hard bound, takes both, the door's first.
+ *
+ * <p>A task in the inbox is accepted, and has a slot if one was free. The floor learns of it late, but no one can tell:
+ * slots change hands only under the floor's lock, in order of arrival, and whoever needs to see the queue calls
+ * {@link #collect} first.
+ *
+ * <p>Every holder of the lock leaves through {@link #unlock}, which restores the invariants. So no caller has to know
+ * what its change sets off:
+ *
+ * <ul>
+ *   <li>no task that could start waits while a slot is free, and no submitter waits while there is room;
+ *   <li>there are as many threads as slots taken, so the submitter that needs a thread is the one that starts it;
+ *   <li>while a slot is free and a worker is parked, one parked worker, the scout, is awake or hangs on the door's bell.
+ * </ul>
+ *
+ * <p>The bell is the only race outside the locks. A producer writes the inbox and then reads the bell; the floor writes
+ * the bell and then reads the inbox. All four are volatile, so at least one side sees the other and wakes the scout.
+ * The scout takes a task and appoints the next scout, so one wake-up is in flight at a time, and still every task that
+ * has a slot starts although the others block.
+ *
+ * <p>No user code runs under a lock. It is put off as {@link Chores}. A future's result is decided under the lock,
+ * with the counts, and published after it. Interrupts are sent under the lock, and a worker clears its flag under the
+ * lock, so one cannot reach the wrong task.
+ */
+final class Floor {
+    final Door door = new Door();
+    final Mutex lock = new Mutex();
+    final Timekeeper clock;
+    final Backlog backlog = new Backlog();
+    final TaskList starting = new TaskList();
+    final TaskList running = new TaskList();
+    final Ledger ledger = new Ledger();
+    final Crew crew;
+    final Losses losses;
+    final Admission admission;
+    final WaitingRoom waitingRoom;
+    final Lifecycle lifecycle;
+    final Patrol patrol;
+
+    // Written under both locks.
+    volatile PoolSettings settings;
+    volatile Tuning tuning;
+
+    Chores chores = new Chores();
+    int lingering;
+
+    /** Futures and log lines that workers and couriers have yet to deliver. */
+    int telling;
+
+    private final Door.Inbox inbox = door.inbox;
+    private int limit;
+    private boolean holdsDoor;
+
+    Floor(PoolSettings settings, PoolHost host, Executor threads, Runner runner, Timekeeper clock) {
+        this.settings = settings;
+        this.tuning = Tuning.of(settings);
+        this.limit = tuning.leastLimit();
+        this.clock = clock;
+        this.crew = new Crew(this, threads, runner);
+        this.losses = new Losses(this, host);
+        this.admission = new Admission(this);
+        this.waitingRoom = new WaitingRoom(this);
+        this.lifecycle = new Lifecycle(this);
+        this.patrol = new Patrol(this);
+    }
+
+    int active() {
+        return starting.size() + running.size();
+    }
+
+    int held() {
+        return active() + backlog.size();
+    }
+
+    int limit() {
+        return limit;
+    }
+
+    void limit(int slots) {
+        limit = slots;
+        fill();
+    }
+
+    boolean hasFreeSlot() {
+        return active() < limit;
+    }
+
+    void lock() {
+        lock.lock();
+    }
+
+    /** Takes both locks and empties the inbox, so that every figure is exact. */
+    void lockAll() {
+        door.lock.lock();
+        lock.lock();
+        holdsDoor = true;
+        collect();
+    }
+
+    /** Brings in all that the door has accepted. */
+    void collect() {
+        fill();
+        for (Task task = inbox.poll(); task != null; task = inbox.poll()) {
+            place(task);
+        }
+    }
+
+    /** Accepts a task that did not come through the door. */
+    void accept(Task task, long now) {
+        task.acceptedAt = now;
+        ledger.submittedDirectly++;
+        place(task);
+    }
+
+    private void place(Task task) {
+        if (hasFreeSlot()) {
+            giveSlot(task);
+        } else {
+            task.state = Task.QUEUED;
+            backlog.add(task);
+        }
+    }
+
+    /** Gives each free slot to the task whose turn it is. */
+    void fill() {
+        while (hasFreeSlot()) {
+            Task task = backlog.poll();
+            if (task == null && (task = inbox.poll()) == null) {
+                return;
+            }
+            giveSlot(task);
+        }
+    }
+
+    private void giveSlot(Task task) {
+        task.state = Task.STARTING;
+        starting.add(task);
+    }
+
+    /** Begins the next task that has a slot, if any. */
+    @Nullable
+    Task begin(Worker worker, long now) {
+        fill();
+        Task task = starting.first();
+        if (task != null) {
+            starting.remove(task);
+            running.add(task);
+            task.state = Task.RUNNING;
+            task.holder = worker;
+            // The worker read the clock before it had the lock, perhaps before this task came.
+            worker.startedAt = Math.max(now, task.acceptedAt);
+            ledger.waits.record(worker.startedAt - task.acceptedAt, now);
+            patrol.watch(now);
+        }
+        return task;
+    }
+
+    /**
+     * Frees the slot of a task whose body has returned.
+     *
+     * @return whether this was its outcome; false if it had one already
+     */
+    boolean end(Task task, Outcome outcome, long now) {
+        boolean decisive = settle(task, outcome, null);
+        ledger.runs.record(now - task.worker().startedAt, now);
+        lingering--;
+        running.remove(task);
+        task.clear();
+        return decisive;
+    }
+
+    /**
+     * Decides and counts an accepted task's outcome, unless it has one. A task that has not started leaves at once; one
+     * that has keeps its slot until {@link #end}.
+     */
+    boolean settle(Task task, Outcome outcome, @Nullable Reason reason) {
+        switch (task.state) {
+            case Task.RUNNING -> {
+                task.state = Task.LINGERING;
+                lingering++;
+            }
+            case Task.STARTING -> {
+                starting.remove(task);
+                task.clear();
+            }
+            case Task.QUEUED -> {
+                backlog.remove(task);
+                task.clear();
+            }
+            default -> {
+                return false;
+            }
+        }
+        ledger.count(outcome, reason);
+        return true;
+    }
+
+    /** Lets go, on a user's thread, which then does all the chores itself. */
+    void unlock() {
+        Chores due = leave(false);
+        if (due != null) {
+            Chores.runAll(due.errands);
+            Chores.runAll(due.notices);
+        }
+    }
+
+    /** Lets go, on a worker, whose next task must not wait for another task's callbacks. */
+    void unlockAsWorker() {
+        Chores due = leave(true);
+        if (due != null) {
+            Chores.runAll(due.errands);
+            relayNotices(due);
+        }
+    }
+
+    /** Lets go, on the shared timer, which must not even call a thread factory. */
+    void unlockAsTimer() {
+        Chores due = leave(true);
+        if (due != null) {
+            if (!due.errands.isEmpty()) {
+                clock.handOff(() -> Chores.runAll(due.errands));
+            }
+            relayNotices(due);
+        }
+    }
+
+    private void relayNotices(Chores due) {
+        if (!due.notices.isEmpty()) {
+            Chores.relay(due.notices, 0, clock, () -> {
+                lock();
+                telling--;
+                unlockAsWorker();
+            });
+        }
+    }
+
+    private @Nullable Chores leave(boolean byCourier) {
+        Worker sleeper;
+        Chores due = null;
+        try {
+            fill();
+            waitingRoom.admit();
+            crew.hire();
+            door.publish(held(), doorBound());
+            sleeper = crew.appointScout();
+            if (chores.pending()) {
+                due = chores;
+                chores = new Chores();
+                telling += byCourier ? due.notices.size() : 0;
+            }
+            lifecycle.noticeIdle();
+        } finally {
+            boolean both = holdsDoor;
+            holdsDoor = false;
+            lock.unlock();
+            if (both) {
+                door.forgetReleased();
+                door.lock.unlock();
+            }
+        }
+        if (sleeper != null) {
+            sleeper.wake();
+        }
+        return due;
+    }
+
+    /** Below this many tasks held, a newcomer surely has room and needs no new thread. */
+    private int doorBound() {
+        if (lifecycle.state() != State.RUNNING || !waitingRoom.isEmpty()) {
+            return 0;
+        }
+        return crew.isComplete() ? limit + tuning.capacity() : crew.available();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.governedexecutors.engine;
+
+import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.Refusal.Reason;
+import dev.governedexecutors.RejectionPolicy;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** The one way into a pool: through the door if there is room to spare, else by an exact judgement under both locks. */
+final class Gate {
+    private final Floor floor;
+    private final Door door;
+    private final Timekeeper clock;
+    private final Runner runner;
+    private final Overflow overflow;
+
+    Gate(Floor floor, Runner runner, PoolHost host) {
+        this.floor = floor;
+        this.door = floor.door;
+        this.clock = floor.clock;
+        this.runner = runner;
+        this.overflow = new Overflow(floor, runner, host);
+    }
+
+    /**
+     * Submits a task.
+     *
+     * @param withPolicy whether a refusal goes to the rejection policy, or only makes the result false
+     */
+    boolean submit(Task task, boolean withPolicy) {
+        runner.prepare(task);
+        long now = clock.now();
+        task.acceptedAt = now;
+        return door.offer(task) || judge(task, withPolicy, now);
+    }
+
+    private boolean judge(Task task, boolean withPolicy, long now) {
+        RejectionPolicy policy = withPolicy ? overflow.policyForThisThread() : RejectionPolicy.ABORT;
+        Runnable sequel = null;
+        AtomicReference<Verdict> noThread = null;
+        Reason reason;
+        floor.lockAll();
+        try {
+            reason = floor.admission.admit(task, now);
+            if (reason == null) {
+                noThread = floor.crew.hireFor(task);
+            } else if (withPolicy) {
+                sequel = overflow.apply(policy, task, reason, now);
+            } else {
+                floor.losses.reject(reason, 0, now);
+            }
+        } finally {
+            floor.unlock();
+        }
+        if (sequel != null) {
+            sequel.run();
+        }
+        Verdict verdict = noThread == null ? null : noThread.get();
+        if (verdict != null && withPolicy) {
+            throw floor.losses.exceptionFor(verdict);
+        }
+        return reason == null && verdict == null;
+    }
+}

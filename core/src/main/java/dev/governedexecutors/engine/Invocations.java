@@ -1,0 +1,95 @@
+package dev.governedexecutors.engine;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.governedexecutors.PoolView;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * {@code invokeAll} and {@code invokeAny}, on the pool's own futures. The JDK's versions wrap each task in a future that
+ * the pool cannot reach, and wait for ever if it is dropped.
+ */
+final class Invocations {
+    private Invocations() {}
+
+    static <T> List<Future<T>> all(PoolView pool, Collection<? extends Callable<T>> tasks, long nanos)
+            throws InterruptedException {
+        long end = System.nanoTime() + Math.min(nanos, Timekeeper.NEVER);
+        List<Callable<T>> checked = List.copyOf(tasks);
+        List<Future<T>> futures = new ArrayList<>(checked.size());
+        try {
+            for (Callable<T> task : checked) {
+                futures.add(nanos > 0 && end - System.nanoTime() > 0 ? pool.submit(task) : cancelled());
+            }
+            for (Future<T> future : futures) {
+                try {
+                    future.get(end - System.nanoTime(), NANOSECONDS);
+                } catch (ExecutionException | CancellationException ignored) {
+                    // The caller reads it from the future.
+                } catch (TimeoutException late) {
+                    break;
+                }
+            }
+            return futures;
+        } finally {
+            cancelAll(futures);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The stage only reports that its source is done.
+    static <T> T any(PoolView pool, Collection<? extends Callable<T>> tasks, long nanos)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        long end = System.nanoTime() + Math.max(0, Math.min(nanos, Timekeeper.NEVER));
+        List<Callable<T>> checked = List.copyOf(tasks);
+        if (checked.isEmpty()) {
+            throw new IllegalArgumentException("invokeAny needs at least one task.");
+        }
+        BlockingQueue<Future<T>> done = new LinkedBlockingQueue<>();
+        List<Future<T>> futures = new ArrayList<>(checked.size());
+        try {
+            for (int failed = 1; ; failed++) {
+                while (done.isEmpty() && futures.size() < checked.size()) {
+                    CompletableFuture<T> future = pool.submit(checked.get(futures.size()));
+                    futures.add(future);
+                    future.handle((result, thrown) -> done.add(future));
+                }
+                Future<T> next = done.poll(end - System.nanoTime(), NANOSECONDS);
+                if (next == null) {
+                    throw new TimeoutException("No task succeeded within " + Figures.time(nanos) + ".");
+                }
+                try {
+                    return next.get();
+                } catch (ExecutionException | CancellationException e) {
+                    if (failed == checked.size()) {
+                        throw e instanceof ExecutionException last ? last : new ExecutionException(e);
+                    }
+                }
+            }
+        } finally {
+            cancelAll(futures);
+        }
+    }
+
+    /** Last first, so that a slot freed by an interrupt does not start a task that is about to be cancelled. */
+    private static void cancelAll(List<? extends Future<?>> futures) {
+        for (int i = futures.size() - 1; i >= 0; i--) {
+            futures.get(i).cancel(true);
+        }
+    }
+
+    private static <T> Future<T> cancelled() {
+        CompletableFuture<T> future = new CompletableFuture<>();
+        future.cancel(false);
+        return future;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.governedexecutors.engine;
+
+import dev.governedexecutors.PoolSnapshot.State;
+import dev.governedexecutors.Refusal.Reason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.Condition;
+import java.util.function.BooleanSupplier;
+
+/** A pool's state, the ways to stop it, and waiting for it to go quiet. */
+final class Lifecycle {
+    private final Floor floor;
+    private final Condition quiet;
+
+    /** Written under the floor's lock, and under both when it leaves RUNNING. */
+    private volatile State state = State.RUNNING;
+
+    private int waiters;
+
+    Lifecycle(Floor floor) {
+        this.floor = floor;
+        this.quiet = floor.lock.newCondition();
+    }
+
+    State state() {
+        return state;
+    }
+
+    /** Makes a new or suspended pool ready for work. */
+    void open() {
+        floor.lockAll();
+        try {
+            if (state == State.SUSPENDED) {
+                state = State.RUNNING;
+            }
+            while (state == State.RUNNING
+                    && floor.settings.prestart()
+                    && floor.crew.size() < floor.settings.coreSize()) {
+                floor.crew.hireOne();
+            }
+        } finally {
+            floor.unlock();
+        }
+    }
+
+    /**
+     * Stops taking work.
+     *
+     * @param next SUSPENDED or SHUTTING_DOWN
+     * @param now whether to drop what waits and interrupt what runs
+     * @return the tasks dropped
+     */
+    List<Runnable> stop(State next, boolean now) {
+        floor.lockAll();
+        try {
+            if (state == State.RUNNING || state == State.SUSPENDED) {
+                state = next;
+            }
+            floor.crew.wakeIdle();
+            return now ? abandonAll() : new ArrayList<>();
+        } finally {
+            floor.unlock();
+        }
+    }
+
+    private List<Runnable> abandonAll() {
+        List<Runnable> unstarted = new ArrayList<>();
+        Losses.Loss loss = floor.losses.loss(Reason.SHUTDOWN, true);
+        long now = floor.clock.now();
+        while (true) {
+            Task task = floor.starting.isEmpty() ? floor.backlog.oldest() : floor.starting.first();
+            if (task == null) {
+                break;
+            }
+            TaskFuture<?> future = task.future();
+            unstarted.add(
+                    future != null && future.isCallable()
+                            ? new FutureTask<>((Callable<?>) task.original())
+                            : (Runnable) task.original());
+            floor.losses.drop(task, loss, now);
+        }
+        floor.crew.interruptBusy();
+        return unstarted;
+    }
+
+    /** Under the floor's lock. */
+    boolean isIdle() {
+        return floor.held() == 0 && floor.telling == 0 && floor.door.inbox.isEmpty();
+    }
+
+    /** Under the floor's lock, whenever it is let go. */
+    void noticeIdle() {
+        if ((waiters > 0 || state == State.SHUTTING_DOWN) && isIdle()) {
+            if (state == State.SHUTTING_DOWN && floor.crew.size() == 0) {
+                state = State.TERMINATED;
+                floor.patrol.stop();
+            }
+            quiet.signalAll();
+        }
+    }
+
+    boolean awaitIdle(long nanos) throws InterruptedException {
+        return await(this::isIdle, nanos);
+    }
+
+    boolean awaitTermination(long nanos) throws InterruptedException {
+        return await(() -> state == State.TERMINATED, nanos);
+    }
+
+    private boolean await(BooleanSupplier done, long nanos) throws InterruptedException {
+        floor.lock();
+        waiters++;
+        try {
+            for (long left = nanos; !done.getAsBoolean(); left = quiet.awaitNanos(left)) {
+                if (left <= 0) {
+                    return false;
+                }
+            }
+            return true;
+        } finally {
+            waiters--;
+            floor.unlock();
+        }
+    }
+}

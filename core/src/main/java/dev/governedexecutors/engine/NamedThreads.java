@@ -1,0 +1,39 @@
+package dev.governedexecutors.engine;
+
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Makes numbered platform threads that inherit nothing from whichever thread happened to need them. */
+final class NamedThreads implements ThreadFactory {
+    private final AtomicLong made = new AtomicLong();
+    private final ThreadGroup group = rootGroup();
+    private final String prefix;
+    private final boolean daemon;
+    private final @Nullable ClassLoader classLoader;
+
+    NamedThreads(String prefix, boolean daemon, @Nullable ClassLoader classLoader) {
+        this.prefix = prefix;
+        this.daemon = daemon;
+        this.classLoader = classLoader;
+    }
+
+    /** Any other group may cap priorities, or be destroyed with its owner. */
+    private static ThreadGroup rootGroup() {
+        ThreadGroup group = Thread.currentThread().getThreadGroup();
+        while (group.getParent() != null) {
+            group = group.getParent();
+        }
+        return group;
+    }
+
+    @Override
+    @SuppressWarnings("ThreadPriorityCheck") // Undoes inheritance; nothing relies on the scheduler.
+    public Thread newThread(Runnable body) {
+        Thread thread = new Thread(group, body, prefix + made.incrementAndGet(), 0, false);
+        thread.setDaemon(daemon);
+        thread.setPriority(Thread.NORM_PRIORITY);
+        thread.setContextClassLoader(classLoader);
+        return thread;
+    }
+}

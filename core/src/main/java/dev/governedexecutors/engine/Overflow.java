@@ -1,0 +1,99 @@
+package dev.governedexecutors.engine;
+
+import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.Refusal.Reason;
+import dev.governedexecutors.RejectionPolicy;
+import org.jspecify.annotations.Nullable;
+
+/** What each rejection policy does with a refusal. Where a policy cannot be followed safely, the submitter is told. */
+final class Overflow {
+    private final Floor floor;
+    private final Runner runner;
+    private final PoolHost host;
+
+    Overflow(Floor floor, Runner runner, PoolHost host) {
+        this.floor = floor;
+        this.runner = runner;
+        this.host = host;
+    }
+
+    /** Whether the refusal is for want of room, which is all that a policy is about. */
+    static boolean appliesTo(Reason reason) {
+        return reason == Reason.QUEUE_FULL || reason == Reason.WAIT_TOO_LONG;
+    }
+
+    /** Outside the locks, since it asks the host: the policy, as far as the submitting thread can follow it. */
+    RejectionPolicy policyForThisThread() {
+        RejectionPolicy policy = floor.tuning.policy();
+        if (policy != RejectionPolicy.CALLER_RUNS && policy != RejectionPolicy.BLOCK) {
+            return policy;
+        }
+        if (host.onEventLoop()) {
+            return RejectionPolicy.ABORT;
+        }
+        if (policy == RejectionPolicy.CALLER_RUNS && !host.inTransaction()) {
+            return policy;
+        }
+        // A worker that waits for room may be the one that would have made it.
+        return Worker.isWorkerOf(floor) ? RejectionPolicy.ABORT : RejectionPolicy.BLOCK;
+    }
+
+    /**
+     * Under both locks: deals with a task that was not admitted.
+     *
+     * @return what the submitter must do after letting go of the locks, if anything
+     */
+    @Nullable
+    Runnable apply(RejectionPolicy policy, Task task, Reason reason, long now) {
+        return switch (appliesTo(reason) ? policy : RejectionPolicy.ABORT) {
+            case ABORT -> abort(reason, now);
+            case DISCARD -> discard(task, reason, now);
+            case DISCARD_OLDEST -> discardOldest(task, reason, now);
+            case CALLER_RUNS -> callerRuns(task);
+            case BLOCK -> block(task, reason, now);
+        };
+    }
+
+    private Runnable abort(Reason reason, long now) {
+        floor.losses.reject(reason, 0, now);
+        Verdict verdict = floor.losses.verdict(reason, false, 0);
+        return () -> refuse(verdict);
+    }
+
+    private @Nullable Runnable discard(Task task, Reason reason, long now) {
+        if (!task.droppable()) {
+            return abort(reason, now);
+        }
+        floor.losses.reject(reason, 0, now);
+        floor.losses.abandon(task, floor.losses.loss(reason, false));
+        task.clear();
+        return null;
+    }
+
+    private @Nullable Runnable discardOldest(Task task, Reason reason, long now) {
+        Task victim = floor.backlog.oldest();
+        if (victim == null || !victim.droppable()) {
+            return abort(reason, now);
+        }
+        floor.losses.drop(victim, floor.losses.loss(Reason.EVICTED, true), now);
+        floor.accept(task, now);
+        return null;
+    }
+
+    private Runnable callerRuns(Task task) {
+        floor.ledger.submittedDirectly++;
+        floor.ledger.count(Outcome.CALLER_RAN, null);
+        return () -> runner.runOnCaller(task, floor);
+    }
+
+    private Runnable block(Task task, Reason reason, long now) {
+        WaitingRoom.Waiter waiter = floor.waitingRoom.join(task, reason, now);
+        return () -> refuse(waiter.await(floor.tuning.blockTimeout()));
+    }
+
+    private void refuse(@Nullable Verdict verdict) {
+        if (verdict != null) {
+            throw floor.losses.exceptionFor(verdict);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.governedexecutors.engine;
+
+import dev.governedexecutors.PoolSnapshot;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What came of running one body. A worker reuses one, and it stays on that thread. */
+final class Result {
+    private static final int FRAMES = 8;
+
+    @Nullable
+    Object value;
+
+    @Nullable
+    Throwable thrown;
+
+    /** What a framework caught inside the body, and has reported itself. */
+    @Nullable
+    Throwable caught;
+
+    PoolSnapshot.@Nullable Failure describeFailure() {
+        Throwable failure = thrown != null ? thrown : caught;
+        if (failure == null) {
+            return null;
+        }
+        return new PoolSnapshot.Failure(
+                Instant.now(),
+                failure.getClass().getName(),
+                Thread.currentThread().getName(),
+                topFrames(failure));
+    }
+
+    private static List<StackTraceElement> topFrames(Throwable failure) {
+        try {
+            StackTraceElement[] frames = failure.getStackTrace();
+            return List.of(Arrays.copyOf(frames, Math.min(FRAMES, frames.length)));
+        } catch (RuntimeException overridden) {
+            return List.of();
+        }
+    }
+
+    void clear() {
+        value = null;
+        thrown = null;
+        caught = null;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.governedexecutors.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorCompletionService;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One submission. Its submitter owns it until it is accepted, and the floor's lock guards it from then on. This is the
+ * only object that {@code execute} allocates, and it is kept within 64 bytes.
+ */
+final class Task {
+    /** Not yet accepted, or still in the inbox. */
+    static final byte NEW = 0;
+    /** Holds a place. */
+    static final byte QUEUED = 1;
+    /** Holds a slot, and a worker is on its way. */
+    static final byte STARTING = 2;
+
+    static final byte RUNNING = 3;
+    /** Has its outcome, but holds its slot until its body returns. */
+    static final byte LINGERING = 4;
+
+    static final byte DONE = 5;
+
+    byte state;
+    long acceptedAt;
+
+    /** The {@link Runnable} as it was passed in, or a {@link TaskFuture}. Null once done. */
+    private @Nullable Object work;
+
+    /** What {@link Envelope} captured. */
+    @Nullable
+    Object context;
+
+    /** While running: the worker. */
+    @Nullable
+    Object holder;
+
+    /** Links of the one {@link TaskList} that holds it. */
+    @Nullable
+    Task prev, next;
+
+    /** The link of the inbox; {@link Door} says who writes it. */
+    volatile @Nullable Task later;
+
+    Task(@Nullable Object work) {
+        this.work = work;
+    }
+
+    Object work() {
+        return requireNonNull(work);
+    }
+
+    @Nullable
+    TaskFuture<?> future() {
+        return work instanceof TaskFuture<?> future ? future : null;
+    }
+
+    /** What the submitter passed in: a Runnable or a Callable. */
+    Object original() {
+        return work instanceof TaskFuture<?> future ? future.original() : work();
+    }
+
+    Worker worker() {
+        return (Worker) requireNonNull(holder);
+    }
+
+    /** False if someone waits on a future that only running this task can complete. */
+    boolean droppable() {
+        Object original = original();
+        return !(original instanceof CompletableFuture.AsynchronousCompletionTask)
+                && original.getClass().getNestHost() != ExecutorCompletionService.class;
+    }
+
+    /** Lets go of everything of the user's: the inbox keeps the last task that passed through it. */
+    void clear() {
+        if (work instanceof TaskFuture<?> future) {
+            future.forgetBody();
+        }
+        state = DONE;
+        work = null;
+        context = null;
+        holder = null;
+    }
+}

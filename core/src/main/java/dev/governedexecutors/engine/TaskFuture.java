@@ -1,0 +1,202 @@
+package dev.governedexecutors.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The future of a submitted task. Its result is <em>decided</em> once, under the floor's lock and together with the
+ * task's outcome, and <em>published</em> after the lock by whoever gets there first.
+ */
+final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> {
+    final Task task = new Task(this);
+
+    private final Floor floor;
+
+    /** A Callable, or a Runnable whose result is already in {@link #preset}. Null once the task is done. */
+    private @Nullable Object body;
+
+    private final boolean callable;
+    private final @Nullable T preset;
+
+    // The decision: at most one of these.
+    private @Nullable Object value;
+    private @Nullable Throwable failure;
+    private @Nullable Supplier<Throwable> loss;
+
+    // Hints, so plain fields do: a stale read costs a log line or a late thread.
+    private boolean awaited;
+    private boolean staged;
+
+    TaskFuture(Floor floor, Callable<T> body) {
+        this(floor, body, true, null);
+    }
+
+    TaskFuture(Floor floor, Runnable body, T result) {
+        this(floor, body, false, result);
+    }
+
+    private TaskFuture(Floor floor, Object body, boolean callable, @Nullable T preset) {
+        this.floor = floor;
+        this.body = requireNonNull(body, "task");
+        this.callable = callable;
+        this.preset = preset;
+    }
+
+    Object original() {
+        return requireNonNull(body);
+    }
+
+    boolean isCallable() {
+        return callable;
+    }
+
+    void forgetBody() {
+        body = null;
+    }
+
+    @Nullable
+    Object call() throws Exception {
+        if (callable) {
+            return ((Callable<?>) original()).call();
+        }
+        ((Runnable) original()).run();
+        return preset;
+    }
+
+    void decide(@Nullable Object result, @Nullable Throwable thrown) {
+        value = result;
+        failure = thrown;
+    }
+
+    void decideLost(Supplier<Throwable> why) {
+        loss = why;
+    }
+
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // T may be nullable.
+    void publish() {
+        if (loss != null) {
+            super.completeExceptionally(loss.get());
+        } else if (failure != null) {
+            super.completeExceptionally(failure);
+        } else {
+            super.complete((T) value);
+        }
+    }
+
+    boolean hasStages() {
+        return staged;
+    }
+
+    /** Whether anything has shown an interest in the result. */
+    boolean isHeard() {
+        return awaited || staged || getNumberOfDependents() > 0;
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        if (!isDone()) {
+            endFromOutside(null, new CancellationException(), mayInterruptIfRunning);
+        }
+        return isCancelled();
+    }
+
+    @Override
+    public boolean complete(T result) {
+        return !isDone() && endFromOutside(result, null, false);
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable thrown) {
+        requireNonNull(thrown);
+        return !isDone() && endFromOutside(null, thrown, false);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Both results end up in this future.
+    public CompletableFuture<T> completeAsync(Supplier<? extends T> supplier, Executor executor) {
+        supplyAsync(supplier, executor)
+                .handle((result, thrown) -> thrown == null ? complete(result) : completeExceptionally(thrown));
+        return this;
+    }
+
+    @Override
+    public void obtrudeValue(T result) {
+        complete(result);
+        super.obtrudeValue(result);
+    }
+
+    @Override
+    public void obtrudeException(Throwable thrown) {
+        completeExceptionally(thrown);
+        super.obtrudeException(thrown);
+    }
+
+    /** Even when it loses the race, the future is done on return, as {@code Future} requires. */
+    private boolean endFromOutside(@Nullable Object result, @Nullable Throwable thrown, boolean interrupt) {
+        boolean decisive;
+        floor.lock();
+        try {
+            floor.collect();
+            decisive = floor.settle(task, Outcome.CANCELLED, null);
+            if (decisive) {
+                decide(result, thrown);
+                if (interrupt && task.state == Task.LINGERING) {
+                    task.worker().interrupt();
+                }
+            }
+        } finally {
+            floor.unlock();
+        }
+        publish();
+        return decisive;
+    }
+
+    @Override
+    public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
+        staged = true;
+        return new CompletableFuture<>();
+    }
+
+    @Override
+    public T get() throws InterruptedException, ExecutionException {
+        awaited = true;
+        return super.get();
+    }
+
+    @Override
+    public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        awaited = true;
+        try {
+            return super.get(timeout, unit);
+        } catch (TimeoutException gaveUp) {
+            awaited = false;
+            throw gaveUp;
+        }
+    }
+
+    @Override
+    public T join() {
+        awaited = true;
+        return super.join();
+    }
+
+    @Override
+    public T getNow(T valueIfAbsent) {
+        awaited |= isDone();
+        return super.getNow(valueIfAbsent);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.governedexecutors.engine;
+
+import dev.governedexecutors.Growth;
+import dev.governedexecutors.PoolSettings;
+import dev.governedexecutors.RejectionPolicy;
+
+/**
+ * The settings that tasks meet on their way, as plain numbers. Times are in nanoseconds.
+ *
+ * @param keptThreads threads that never time out
+ * @param leastLimit the limit of a pool with no threads
+ */
+record Tuning(
+        int maxSize,
+        int keptThreads,
+        int leastLimit,
+        int capacity,
+        long keepAlive,
+        RejectionPolicy policy,
+        long blockTimeout) {
+
+    static Tuning of(PoolSettings settings) {
+        return new Tuning(
+                settings.maxSize(),
+                settings.allowCoreThreadTimeout() ? 0 : settings.coreSize(),
+                settings.growth() == Growth.QUEUE_FIRST ? Math.max(1, settings.coreSize()) : settings.maxSize(),
+                settings.queueCapacity(),
+                Timekeeper.nanos(settings.keepAlive()),
+                settings.rejectionPolicy(),
+                Timekeeper.nanos(settings.blockTimeout()));
+    }
+}

@@ -1,0 +1,211 @@
+package dev.governedexecutors.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.governedexecutors.PoolSnapshot;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's life in a pool: take a task, run it, end it, and rest when there is none. */
+final class Worker implements Runnable {
+    /** After this many tasks in a row more are likely, and one yield costs far less than parking and being woken. */
+    private static final int STREAK = 4;
+
+    private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
+
+    /** Where a worker is, as far as the crew knows. */
+    enum Post {
+        NEW,
+        WORKING,
+        IDLE,
+        /** Completing a future that had no stages when last seen. */
+        TELLING,
+        AWAY,
+        STUCK
+    }
+
+    // Guarded by the floor's lock.
+    Post post = Post.NEW;
+    long startedAt;
+
+    /** When its last task ended. */
+    long freeSince;
+
+    private final Floor floor;
+    private final Runner runner;
+
+    /** Written before the worker first takes the lock. */
+    private @Nullable Thread thread;
+
+    /** The wake-up itself, since a lock or a task can swallow the permit of {@code unpark}. */
+    private volatile boolean woken;
+
+    // The worker's own.
+    private Result result = new Result();
+    private int streak;
+    private long stayUntil;
+
+    Worker(Floor floor, Runner runner) {
+        this.floor = floor;
+        this.runner = runner;
+    }
+
+    static boolean isWorkerOf(Floor floor) {
+        Worker worker = CURRENT.get();
+        return worker != null && worker.floor == floor;
+    }
+
+    static void markCurrentTaskFailed(Throwable failure) {
+        Worker worker = CURRENT.get();
+        if (worker != null) {
+            worker.result.caught = failure;
+        }
+    }
+
+    /** Runs a task of some pool on this thread, so that what it marks as failed is not the task around it. */
+    static void runNested(Result inner, Runnable task) {
+        Worker worker = CURRENT.get();
+        if (worker == null) {
+            task.run();
+            return;
+        }
+        Result outer = worker.result;
+        worker.result = inner;
+        try {
+            task.run();
+        } finally {
+            worker.result = outer;
+        }
+    }
+
+    Thread thread() {
+        return requireNonNull(thread);
+    }
+
+    void wake() {
+        woken = true;
+        LockSupport.unpark(thread);
+    }
+
+    void interrupt() {
+        try {
+            thread().interrupt();
+        } catch (Throwable thrown) {
+            floor.chores.tell(() -> Guard.report(thrown));
+        }
+    }
+
+    @Override
+    public void run() {
+        thread = Thread.currentThread();
+        freeSince = floor.clock.now();
+        CURRENT.set(this);
+        try {
+            do {
+                for (Task task = seek(); task != null; ) {
+                    task = perform(task);
+                }
+            } while (rest());
+        } catch (Throwable thrown) {
+            leave(true);
+            throw thrown;
+        } finally {
+            CURRENT.remove();
+        }
+    }
+
+    private @Nullable Task seek() {
+        long now = floor.clock.now();
+        floor.lock();
+        try {
+            floor.crew.report(this);
+            return next(now);
+        } finally {
+            floor.unlockAsWorker();
+        }
+    }
+
+    private @Nullable Task next(long now) {
+        Thread.interrupted();
+        Task task = floor.begin(this, now);
+        if (task == null) {
+            woken = false;
+            stayUntil = freeSince + floor.crew.patience();
+            floor.crew.rest(this, streak >= STREAK);
+        }
+        return task;
+    }
+
+    /** Runs a task and ends it, and returns the next. */
+    private @Nullable Task perform(Task task) {
+        TaskFuture<?> future = task.future();
+        Result ran = result;
+        runner.run(task, ran);
+        long now = floor.clock.now();
+        runner.timed(startedAt - task.acceptedAt, Math.max(0, now - startedAt));
+        PoolSnapshot.Failure failure = ran.describeFailure();
+        streak++;
+        floor.lock();
+        try {
+            freeSince = Math.max(now, startedAt);
+            boolean decisive = floor.end(task, failure == null ? Outcome.SUCCEEDED : Outcome.FAILED, freeSince);
+            if (decisive && failure != null) {
+                floor.ledger.lastFailure = failure;
+            }
+            if (future == null || !decisive) {
+                return next(freeSince);
+            }
+            // No next task yet: it would be stranded behind a dependent stage that blocks.
+            Thread.interrupted();
+            future.decide(ran.value, ran.thrown);
+            floor.crew.sendToTell(this, future.hasStages(), freeSince);
+        } finally {
+            ran.clear();
+            floor.unlockAsWorker();
+        }
+        runner.publish(future);
+        return seek();
+    }
+
+    /** Waits for work, and returns false if the worker has retired instead. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+    private boolean rest() {
+        boolean lookAgain = streak >= STREAK;
+        streak = 0;
+        if (lookAgain) {
+            Thread.yield();
+            return true;
+        }
+        for (long now = freeSince; !woken; now = floor.clock.now()) {
+            if (now >= stayUntil) {
+                return !leave(false);
+            }
+            Thread.interrupted();
+            if (stayUntil >= Timekeeper.NEVER) {
+                LockSupport.park(floor);
+            } else {
+                LockSupport.parkNanos(floor, stayUntil - floor.clock.now());
+            }
+            if (woken) {
+                break;
+            }
+        }
+        return true;
+    }
+
+    /** Retires, unless there is work after all, or others have left first. */
+    private boolean leave(boolean regardless) {
+        floor.lockAll();
+        try {
+            floor.crew.report(this);
+            boolean leaving =
+                    regardless || (floor.starting.isEmpty() && floor.clock.now() >= freeSince + floor.crew.patience());
+            if (leaving) {
+                floor.crew.dismiss(this);
+            }
+            return leaving;
+        } finally {
+            floor.unlockAsWorker();
+        }
+    }
+}
