@@ -182,4 +182,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- `mvn -Psample` compiles and starts the sample service, and installs nothing. -->
+    <profile>
+      <id>sample</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <!-- sample-app alone overrides this. -->
+        <spring-boot.run.skip>true</spring-boot.run.skip>
+      </properties>
+      <build>
+        <defaultGoal>compile spring-boot:run</defaultGoal>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -31,4 +31,17 @@
       <artifactId>context-propagation</artifactId>
     </dependency>
   </dependencies>
+
+  <!-- The starter is only its dependencies, but it is a jar, as Boot's own are, so that users need no <type>. -->
+  <build>
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

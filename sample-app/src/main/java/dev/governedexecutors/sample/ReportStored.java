@@ -1,0 +1,4 @@
+package dev.governedexecutors.sample;
+
+/** Published in the transaction that stores a report. */
+record ReportStored(Report report) {}

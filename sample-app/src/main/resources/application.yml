@@ -1,0 +1,27 @@
+executors:
+  pools:
+    # 2 CPUs x (1 + 160 ms waiting / 40 ms computing) is 10 threads, which clear a full queue in about a second.
+    reports:
+      max-size: 10
+      queue-capacity: 50
+    # These two must lose nothing, so a submitter waits for room.
+    notifications:
+      max-size: 4
+      queue-capacity: 1000
+      rejection-policy: block
+    audit:
+      max-size: 2
+      queue-capacity: 1000
+      rejection-policy: block
+
+management.endpoints.web.exposure.include: health, executors, prometheus
+
+server.address: 127.0.0.1
+
+spring:
+  application.name: reports
+  # One for each thread of the three pools, and four for requests that read.
+  datasource.hikari.maximum-pool-size: 20
+
+# Of each of a report's two calls.
+sample.downstream-latency: 80ms
