@@ -1,0 +1,112 @@
+package dev.governedexecutors.autoconfigure.settings;
+
+import dev.governedexecutors.Setting;
+import dev.governedexecutors.autoconfigure.settings.DeclaredPool.Layer;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyCaching;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyCaching.CacheOverride;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** Everything under {@code executors}, as an environment held it at one moment, and all that is wrong with it. */
+public final class Declarations {
+    /** By file, then by line: of two line numbers the shorter is the lower. */
+    private static final Comparator<String> READING_ORDER = Comparator.<String, String>comparing(
+                    origin -> origin.replaceFirst(":[0-9]+$", ""))
+            .thenComparingInt(String::length)
+            .thenComparing(Comparator.naturalOrder());
+
+    private final Map<String, DeclaredPool> pools = new LinkedHashMap<>();
+    private final Map<String, String> origins = new HashMap<>();
+    private final @Nullable String defaultPool;
+    private final List<SettingFault> faults;
+
+    private Declarations(Outline outline, Values values, ShutdownPhase phase) {
+        Layer defaults = read(outline.defaults(), values, phase);
+        DeclaredPool.faults(Map.of(), defaults.values())
+                .forEach(fault -> defaults.section().report(fault.setting().key(), fault.problem(), fault.fix()));
+        phase.fitDefault(defaults.values());
+        for (Outline.Pool pool : outline.pools()) {
+            origins.put(pool.section().property(), pool.first().origin());
+            pools.put(pool.name(), new DeclaredPool(pool.name(), read(pool.section(), values, phase), defaults));
+        }
+        noteOrigins(outline.general(), Keys.GENERAL);
+        values.read(outline.general(), Keys.ENABLED, Boolean.class, false);
+        defaultPool = findDefaultPool(outline, values);
+        faults = outline.faults().stream()
+                .distinct()
+                .sorted(Comparator.comparing(fault -> Objects.toString(fault.origin(), ""), READING_ORDER))
+                .toList();
+    }
+
+    /** Reads the environment afresh. Wrong settings do not throw: they are in {@link #faults()}. */
+    public static Declarations bind(ConfigurableEnvironment environment) {
+        Iterable<ConfigurationPropertySource> sources = ConfigurationPropertySources.get(environment);
+        // Without the override, Boot lists a mutable source's names again for each look-up.
+        CacheOverride cache = ConfigurationPropertyCaching.get(sources).override();
+        try (cache) {
+            return new Declarations(
+                    new Outline(new Sources(sources)), new Values(environment), new ShutdownPhase(environment));
+        }
+    }
+
+    private Layer read(Section section, Values values, ShutdownPhase phase) {
+        Map<Setting, Object> settings = values.settings(section);
+        phase.check(section, settings);
+        noteOrigins(section, Keys.OF_POOL);
+        return new Layer(section, settings, values.names(section, Keys.TASK_DECORATORS));
+    }
+
+    private void noteOrigins(Section section, List<String> keys) {
+        for (String key : keys) {
+            section.entries(key).forEach(entry -> origins.putIfAbsent(section.property(key), entry.origin()));
+        }
+    }
+
+    private @Nullable String findDefaultPool(Outline outline, Values values) {
+        if (!(values.read(outline.general(), Keys.DEFAULT_POOL, String.class, false) instanceof String name)) {
+            return null;
+        }
+        Outline.Pool pool = outline.find(name);
+        if (pool != null) {
+            return pool.name();
+        }
+        String fix = Guesses.nearest(name, pools.keySet())
+                .map(UnknownKeys::didYouMean)
+                .orElse("Declare executors.pools." + name + ", or name a pool that is declared.");
+        outline.general().report(Keys.DEFAULT_POOL, "is '" + name + "', but no pool has that name", fix);
+        return null;
+    }
+
+    /** The pools by name as the user wrote it, those with faults included. */
+    public Map<String, DeclaredPool> pools() {
+        return Collections.unmodifiableMap(pools);
+    }
+
+    /** The key in {@link #pools()} of the pool that {@code default-pool} names, or null. */
+    public @Nullable String defaultPool() {
+        return defaultPool;
+    }
+
+    /** Every fault, by file and line. */
+    public List<SettingFault> faults() {
+        return faults;
+    }
+
+    /**
+     * Words a fault that was found elsewhere, adding where the property was written.
+     *
+     * @param property {@code executors.default-pool}, or what a {@link DeclaredPool} gives as a property
+     */
+    public SettingFault fault(String property, String problem, String fix) {
+        return new SettingFault(property, origins.get(property), problem, fix);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.governedexecutors.autoconfigure.settings;
+
+import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.InvalidSettingsException;
+import dev.governedexecutors.PoolBuilder;
+import dev.governedexecutors.Setting;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One pool under {@code executors.pools}, with the defaults behind it. */
+public final class DeclaredPool {
+    private final String name;
+    private final Layer own;
+    private final Layer defaults;
+    private final boolean valid;
+
+    /** A section and the values that could be read from it. */
+    record Layer(
+            Section section,
+            Map<Setting, Object> values,
+            @Nullable List<String> taskDecorators) {
+        boolean isUnreadable(Setting setting) {
+            return section.has(setting.key()) && !values.containsKey(setting);
+        }
+    }
+
+    /** Has core check the values, and reports each fault to the section that gave the value. */
+    DeclaredPool(String name, Layer own, Layer defaults) {
+        this.name = name;
+        this.own = own;
+        this.defaults = defaults;
+        check(own, defaults);
+        valid = own.section().faults().isEmpty() && defaults.section().faults().isEmpty();
+    }
+
+    private static void check(Layer own, Layer defaults) {
+        for (InvalidSettingsException.Fault fault : faults(own.values(), defaults.values())) {
+            // The defaults' faults are reported once, not for each pool. A conflict with a value that
+            // could not be read is one with its stand-in, and would mislead.
+            if (own.values().containsKey(fault.setting())
+                    && Arrays.stream(Setting.values())
+                            .filter(other -> own.isUnreadable(other) || defaults.isUnreadable(other))
+                            .noneMatch(other -> fault.problem().contains(other.key()))) {
+                own.section().report(fault.setting().key(), fault.problem(), fault.fix());
+            }
+        }
+    }
+
+    /** What core finds wrong. No rule depends on the name, which may itself be wrong. */
+    static List<InvalidSettingsException.Fault> faults(Map<Setting, Object> given, Map<Setting, Object> fallbacks) {
+        try {
+            builder("any", given, fallbacks).settings();
+            return List.of();
+        } catch (InvalidSettingsException invalid) {
+            return invalid.faults();
+        }
+    }
+
+    private static PoolBuilder builder(String name, Map<Setting, Object> given, Map<Setting, Object> fallbacks) {
+        PoolBuilder builder = GovernedExecutor.builder(name);
+        given.forEach(builder::set);
+        fallbacks.forEach(builder::fallback);
+        return builder;
+    }
+
+    /** A fresh builder that holds the pool's own values, and the defaults as fallbacks. */
+    public PoolBuilder builder() {
+        return builder(name, own.values(), defaults.values());
+    }
+
+    /** The name as the user wrote it. */
+    public String name() {
+        return name;
+    }
+
+    /** {@code executors.pools.<name>}. */
+    public String property() {
+        return own.section().property();
+    }
+
+    /** The property that gives a key its value: the one under {@code executors.defaults} if only they set it. */
+    public String property(String key) {
+        return giving(key).section().property(key);
+    }
+
+    /** Whether the pool, and the defaults behind it, are free of faults. */
+    public boolean valid() {
+        return valid;
+    }
+
+    /** The names of the {@code TaskDecorator} beans to apply, or null for all. */
+    public @Nullable List<String> taskDecorators() {
+        return giving(Keys.TASK_DECORATORS).taskDecorators();
+    }
+
+    private Layer giving(String key) {
+        return !own.section().has(key) && defaults.section().has(key) ? defaults : own;
+    }
+}

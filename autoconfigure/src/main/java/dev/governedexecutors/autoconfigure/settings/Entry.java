@@ -1,0 +1,26 @@
+package dev.governedexecutors.autoconfigure.settings;
+
+import java.util.List;
+
+/**
+ * One property under {@code executors}, as one source holds it.
+ *
+ * @param rank the source's place in the environment; the lowest wins
+ * @param words the parts of the name after {@code executors}, as written
+ * @param variable whether the name is a variable's, in which an underscore may stand for a dot or a dash
+ * @param text the value, with its placeholders unresolved
+ * @param origin where a person finds it
+ */
+record Entry(int rank, List<String> words, boolean variable, String text, String origin) {
+    String property() {
+        return words.isEmpty() ? Keys.ROOT : Keys.ROOT + "." + String.join(".", words);
+    }
+
+    List<String> wordsFrom(int first) {
+        return words.subList(first, words.size());
+    }
+
+    SettingFault fault(String problem, String fix) {
+        return new SettingFault(property(), origin, problem, fix);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.governedexecutors.autoconfigure.settings;
+
+import dev.governedexecutors.Growth;
+import dev.governedexecutors.PoolKind;
+import dev.governedexecutors.RejectionPolicy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * Describes the keys to IDEs, which complete the keys of a map's values only from a type. It is never bound:
+ * {@link Declarations} reads the settings.
+ *
+ * @param enabled Whether to check these settings and create the pools.
+ * @param defaultPool Name of the pool that serves plain Async methods and MVC async requests, in place of Boot's executor.
+ * @param defaults Values for each pool that they suit and that does not set them.
+ * @param pools Pools by name. Each becomes a bean of that name.
+ */
+@ConfigurationProperties(Keys.ROOT)
+public record ExecutorsProperties(
+        @DefaultValue("true") boolean enabled, String defaultPool, Pool defaults, Map<String, Pool> pools) {
+
+    /**
+     * The keys of one pool.
+     *
+     * @param kind What the tasks run on.
+     * @param maxSize Most tasks running at once. When unset, core-size if that is above 0, else 8.
+     * @param coreSize Threads kept when idle.
+     * @param keepAlive Idle time before a thread above core-size ends.
+     * @param allowCoreThreadTimeout Whether core threads end after keep-alive too.
+     * @param prestart Whether the core threads start with the pool.
+     * @param growth Whether the pool adds threads before it queues tasks, or only once the queue is full.
+     * @param queueCapacity Most tasks waiting. 0 is a direct hand-off; there is no unbounded value.
+     * @param rejectionPolicy What happens to a task that finds no room.
+     * @param blockTimeout How long a blocked submitter waits for room, such as 10s; none never gives up.
+     * @param shutdownTimeout Time to drain when the application stops, before tasks are interrupted.
+     * @param threadNamePrefix What comes before a thread's number. When unset, the pool's name and a dash.
+     * @param daemon Whether the JVM may exit while the threads live.
+     * @param propagateContext Whether a task sees its submitter's MDC, trace and security context.
+     * @param taskDecorators Names of the TaskDecorator beans to apply; an empty list for none. When unset, all.
+     */
+    public record Pool(
+            @DefaultValue("platform") PoolKind kind,
+            Integer maxSize,
+            @DefaultValue("0") int coreSize,
+            @DefaultValue("60s") Duration keepAlive,
+            @DefaultValue("false") boolean allowCoreThreadTimeout,
+            @DefaultValue("false") boolean prestart,
+            @DefaultValue("threads-first") Growth growth,
+            @DefaultValue("100") int queueCapacity,
+            @DefaultValue("abort") RejectionPolicy rejectionPolicy,
+            // Text, or an IDE would mark "none" as an error.
+            @DefaultValue("10s") String blockTimeout,
+            @DefaultValue("20s") Duration shutdownTimeout,
+            String threadNamePrefix,
+            @DefaultValue("false") boolean daemon,
+            @DefaultValue("true") boolean propagateContext,
+            List<String> taskDecorators) {}
+}

@@ -1,0 +1,176 @@
+package dev.governedexecutors.autoconfigure.settings;
+
+import dev.governedexecutors.PoolSettings;
+import dev.governedexecutors.Setting;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.convert.ApplicationConversionService;
+import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.convert.ConversionException;
+import org.springframework.core.env.PropertyResolver;
+
+/** Turns a section's text into typed values. What cannot be read is reported to the section, and comes back null. */
+final class Values {
+    private static final Pattern ZERO = Pattern.compile("0+");
+    private static final Pattern BARE_NUMBER = Pattern.compile("[+-]?[0-9]+(\\.[0-9]+)?");
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("[+-]?[0-9]+");
+    private static final Pattern SPELT_TIME = Pattern.compile("([0-9]+(?:\\.[0-9]+)?)\\h*"
+            + "(?:(ms|millis|milliseconds?)|([smhd])|(s)ec(?:ond)?s?|(m)in(?:ute)?s?|(h)(?:ou)?rs?|(d)ays?)");
+    private static final Pattern PADDING = Pattern.compile("^[\\h\\v]+|[\\h\\v]+$");
+
+    private final PropertyResolver placeholders;
+
+    Values(PropertyResolver placeholders) {
+        this.placeholders = placeholders;
+    }
+
+    Map<Setting, Object> settings(Section section) {
+        Map<Setting, Object> values = new EnumMap<>(Setting.class);
+        for (Setting setting : Setting.values()) {
+            Object value = read(section, setting.key(), setting.type(), setting.takesNone());
+            if (value != null) {
+                values.put(setting, value);
+            }
+        }
+        return values;
+    }
+
+    @Nullable
+    Object read(Section section, String key, Class<?> type, boolean takesNone) {
+        String text = single(section, key);
+        if (text == null) {
+            return null;
+        }
+        if (takesNone && text.equalsIgnoreCase("none")) {
+            return PoolSettings.NONE;
+        }
+        if (text.isEmpty()) {
+            section.report(key, "has no value", expected(type, takesNone) + " Or remove it, for the default.");
+        } else if (type == Duration.class
+                && BARE_NUMBER.matcher(text).matches()
+                && !ZERO.matcher(text).matches()) {
+            section.report(
+                    key,
+                    "is " + text + ", with no unit",
+                    text.startsWith("-") ? expected(type, takesNone) : "Write " + text + "s or " + text + "ms.");
+        } else {
+            try {
+                return type == Duration.class
+                        ? time(text)
+                        : ApplicationConversionService.getSharedInstance().convert(text, type);
+            } catch (ConversionException | IllegalArgumentException | DateTimeException unreadable) {
+                if (type == Integer.class && WHOLE_NUMBER.matcher(text).matches()) {
+                    section.report(key, "is " + text + ", which is out of range", "Use a much smaller number.");
+                } else {
+                    section.report(key, "is '" + text + "', which is not " + noun(type), expected(type, takesNone));
+                }
+            }
+        }
+        return null;
+    }
+
+    /** The names in a list, written as items or with commas. Null stands for {@code all}. */
+    @Nullable
+    List<String> names(Section section, String key) {
+        List<String> names = new ArrayList<>();
+        List<Entry> items = new ArrayList<>(section.entries(key));
+        items.sort(Comparator.comparingInt(Values::index));
+        for (Entry item : items) {
+            String text = resolve(section, key, item);
+            if (text != null) {
+                Arrays.stream(text.split(","))
+                        .map(Values::strip)
+                        .filter(name -> !name.isEmpty() && !names.contains(name))
+                        .forEachOrdered(names::add);
+            }
+        }
+        if (items.isEmpty() || names.equals(List.of("all"))) {
+            return null;
+        }
+        // Outside YAML, "[]" arrives as it was typed.
+        return names.equals(List.of("none")) || names.equals(List.of("[]")) ? List.of() : List.copyOf(names);
+    }
+
+    private static int index(Entry item) {
+        String last = item.words().get(item.words().size() - 1);
+        return Keys.isIndex(last) ? Integer.parseInt(last) : -1;
+    }
+
+    private @Nullable String single(Section section, String key) {
+        List<Entry> entries = section.entries(key);
+        for (Entry other : entries) {
+            if (!other.text().equals(entries.get(0).text())) {
+                section.report(
+                        key, "has another value as " + other.property() + " (" + other.origin() + ")", "Keep one.");
+                return null;
+            }
+        }
+        return entries.isEmpty() ? null : resolve(section, key, entries.get(0));
+    }
+
+    private @Nullable String resolve(Section section, String key, Entry entry) {
+        try {
+            return strip(placeholders.resolveRequiredPlaceholders(entry.text()));
+        } catch (IllegalArgumentException unresolved) {
+            section.report(
+                    key,
+                    "is '" + entry.text() + "', with a placeholder that cannot be resolved",
+                    "Define what it names, or give it a default, as in ${NAME:value}.");
+            return null;
+        }
+    }
+
+    private static String strip(String text) {
+        return PADDING.matcher(text).replaceAll("");
+    }
+
+    /** Boot's forms, and those of prose, such as "1.5 s" and "2 minutes". */
+    private static Duration time(String text) {
+        Matcher spelt = SPELT_TIME.matcher(text.toLowerCase(Locale.ROOT));
+        if (!spelt.matches()) {
+            return DurationStyle.detectAndParse(text);
+        }
+        String unit = "ms";
+        for (int group = 3; group <= spelt.groupCount(); group++) {
+            unit = spelt.group(group) != null ? spelt.group(group) : unit;
+        }
+        BigDecimal seconds = new BigDecimal(spelt.group(1))
+                .multiply(BigDecimal.valueOf(
+                        DurationStyle.SIMPLE.parse("1" + unit).toMillis(), 3));
+        return Duration.parse("PT" + seconds.stripTrailingZeros().toPlainString() + "S");
+    }
+
+    private static String noun(Class<?> type) {
+        if (type == Duration.class) {
+            return "a time";
+        }
+        return type == Integer.class ? "a whole number" : "one of its values";
+    }
+
+    private static String expected(Class<?> type, boolean takesNone) {
+        if (type == Duration.class) {
+            return "Write a number and a unit, such as 500ms, 30s or 5m" + (takesNone ? ", or none." : ".");
+        }
+        if (type.isEnum()) {
+            return Arrays.stream(type.getEnumConstants())
+                    .map(Object::toString)
+                    .collect(Collectors.joining(", ", "Use one of: ", "."));
+        }
+        if (type == Boolean.class) {
+            return "Use true or false.";
+        }
+        return type == Integer.class ? "Write digits alone, such as 1000." : "Give it one.";
+    }
+}
