@@ -1,0 +1,180 @@
+package dev.governedexecutors.autoconfigure;
+
+import dev.governedexecutors.autoconfigure.settings.Declarations;
+import dev.governedexecutors.autoconfigure.settings.SettingFault;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
+import org.springframework.beans.BeansException;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.EmbeddedValueResolver;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.core.env.Environment;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcessor;
+import org.springframework.scheduling.config.TaskManagementConfigUtils;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.StringUtils;
+import org.springframework.util.StringValueResolver;
+
+/** Checks each {@code @Async("name")}, which Spring would look up only at the first call. It creates no bean. */
+final class AsyncNames {
+    private static final Logger log = LoggerFactory.getLogger(AsyncNames.class);
+    private static final int MOST_NAMES_SHOWN = 20;
+
+    private final ConfigurableListableBeanFactory beans;
+    private final StringValueResolver resolver;
+    private final Set<String> poolNames = new HashSet<>();
+    private final Set<String> pools;
+
+    private AsyncNames(Declarations declarations, ConfigurableListableBeanFactory beans, StringValueResolver resolver) {
+        this.beans = beans;
+        this.resolver = resolver;
+        this.pools = declarations.pools().keySet();
+        pools.forEach(pool -> poolNames.addAll(PoolNames.of(pool)));
+    }
+
+    /** Passes over expressions, which may refer to beans. */
+    static AsyncNames beforeBeansExist(
+            Declarations declarations, ConfigurableListableBeanFactory beans, Environment environment) {
+        return new AsyncNames(
+                declarations,
+                beans,
+                name -> name.contains("#{") ? null : environment.resolveRequiredPlaceholders(name));
+    }
+
+    static AsyncNames onceBeansExist(Declarations declarations, ConfigurableListableBeanFactory beans) {
+        return new AsyncNames(declarations, beans, new EmbeddedValueResolver(beans));
+    }
+
+    boolean asyncIsEnabled() {
+        return beans.containsBean(TaskManagementConfigUtils.ASYNC_EXECUTION_ASPECT_BEAN_NAME)
+                || beans.getBeanNamesForType(AsyncAnnotationBeanPostProcessor.class, true, false).length > 0;
+    }
+
+    List<SettingFault> faults() {
+        List<SettingFault> faults = new ArrayList<>();
+        if (asyncIsEnabled()) {
+            namesByPlace().forEach((place, name) -> check(place, name).ifPresent(faults::add));
+        } else if (!pools.isEmpty()) {
+            namesByPlace().entrySet().stream()
+                    .filter(use -> poolNames.contains(use.getValue()))
+                    .findFirst()
+                    .ifPresent(use -> log.warn(
+                            "{} has @Async(\"{}\") but runs on its caller, since no configuration class has @EnableAsync.",
+                            use.getKey(),
+                            use.getValue()));
+        }
+        return faults;
+    }
+
+    private Optional<SettingFault> check(String place, String written) {
+        String subject = "@Async(\"" + written + "\")";
+        String name;
+        try {
+            name = resolver.resolveStringValue(written);
+        } catch (IllegalArgumentException | BeansException e) {
+            return Optional.of(new SettingFault(
+                    subject, place, "cannot be resolved: " + e.getMessage(), "Set the property, or correct the name."));
+        }
+        if (!StringUtils.hasLength(name) || poolNames.contains(name)) {
+            return Optional.empty();
+        }
+        String[] executors = BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, Executor.class, true, false);
+        if (mayBeExecutor(name)
+                || Arrays.stream(executors)
+                        .anyMatch(bean -> BeanFactoryAnnotationUtils.isQualifierMatch(name::equals, bean, beans))) {
+            return Optional.empty();
+        }
+        Set<String> known = new LinkedHashSet<>(new TreeSet<>(pools));
+        known.addAll(List.of(executors));
+        known.removeIf(bean -> beans.containsBean(bean) && beans.getType(bean, false) == NoDefaultExecutor.class);
+        String choice = known.isEmpty() || known.size() > MOST_NAMES_SHOWN
+                ? "Correct the name"
+                : "Use one of " + String.join(", ", known);
+        return Optional.of(new SettingFault(
+                subject,
+                place,
+                "names '" + name + "', which is neither a pool nor an Executor bean",
+                choice + ", or declare the pool under executors.pools."));
+    }
+
+    /** The declared type of a bean that does not exist yet may say less than the bean will. */
+    private boolean mayBeExecutor(String name) {
+        if (!beans.containsBean(name)) {
+            return false;
+        }
+        Class<?> type = beans.getType(name, false);
+        return type == null
+                || Executor.class.isAssignableFrom(type)
+                || (!beans.containsSingleton(name) && (type.isInterface() || type == Object.class));
+    }
+
+    private Map<String, String> namesByPlace() {
+        Map<String, String> names = new TreeMap<>();
+        for (Class<?> type : beanClasses()) {
+            for (Method method : ReflectionUtils.getUniqueDeclaredMethods(type, AsyncNames::canBeIntercepted)) {
+                // As Spring does: the method's annotation, else that of the class that declares it.
+                Async async = AnnotatedElementUtils.findMergedAnnotation(method, Async.class);
+                String place = method.getDeclaringClass().getName();
+                if (async != null) {
+                    place += "." + method.getName();
+                } else {
+                    async = AnnotatedElementUtils.findMergedAnnotation(method.getDeclaringClass(), Async.class);
+                }
+                if (async != null && !async.value().isEmpty()) {
+                    String other = names.putIfAbsent(place, async.value());
+                    if (other != null && !other.equals(async.value())) {
+                        names.put(method.toString(), async.value());
+                    }
+                }
+            }
+        }
+        return names;
+    }
+
+    private static boolean canBeIntercepted(Method method) {
+        return ReflectionUtils.USER_DECLARED_METHODS.matches(method)
+                && (method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC)) == 0;
+    }
+
+    private Set<Class<?>> beanClasses() {
+        Set<Class<?>> classes = new HashSet<>();
+        for (String bean : beans.getBeanNamesForType(Object.class, true, false)) {
+            Class<?> type = beans.containsSingleton(bean)
+                    ? AutoProxyUtils.determineTargetClass(beans, bean)
+                    : beans.getType(bean, false);
+            if (type != null && AnnotationUtils.isCandidateClass(type, Async.class) && isInspectable(type)) {
+                classes.add(ClassUtils.getUserClass(type));
+            }
+        }
+        return classes;
+    }
+
+    /** A lazy bean's methods may mention a library that is absent; such a bean can never be called. */
+    private static boolean isInspectable(Class<?> type) {
+        try {
+            ReflectionUtils.getAllDeclaredMethods(type);
+            return true;
+        } catch (IllegalStateException e) {
+            return false;
+        }
+    }
+}

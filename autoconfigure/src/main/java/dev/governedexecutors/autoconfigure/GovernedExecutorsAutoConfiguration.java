@@ -1,0 +1,66 @@
+package dev.governedexecutors.autoconfigure;
+
+import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.autoconfigure.settings.Declarations;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.task.TaskDecorator;
+
+/** Makes a bean of each pool under {@code executors.pools}, and drains them all when the application stops. */
+@AutoConfiguration
+@Conditional(OnEnabledCondition.class)
+public final class GovernedExecutorsAutoConfiguration {
+    static final String POOL_FACTORY = "governedExecutorsPoolFactory";
+
+    GovernedExecutorsAutoConfiguration() {}
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static GovernedExecutors governedExecutors() {
+        return new GovernedExecutors();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Declarations governedExecutorsDeclarations(ConfigurableEnvironment environment) {
+        return Declarations.bind(environment);
+    }
+
+    @Bean
+    static PoolDefinitions governedExecutorsPoolDefinitions(
+            Declarations declarations, ConfigurableEnvironment environment) {
+        return new PoolDefinitions(declarations, environment);
+    }
+
+    @Bean(POOL_FACTORY)
+    static PoolFactory governedExecutorsPoolFactory(
+            Declarations declarations,
+            GovernedExecutors executors,
+            ConfigurableListableBeanFactory beans,
+            ObjectProvider<TaskDecorator> decorators,
+            ObjectProvider<PoolHost.Context> context) {
+        return new PoolFactory(declarations, executors, beans, decorators, context);
+    }
+
+    @Bean
+    static WiringCheck governedExecutorsWiringCheck(Declarations declarations, ConfigurableListableBeanFactory beans) {
+        return new WiringCheck(declarations, beans);
+    }
+
+    @Bean
+    static AsyncFailures governedExecutorsAsyncFailures() {
+        return new AsyncFailures();
+    }
+
+    @Bean
+    static PoolLifecycle governedExecutorsLifecycle(
+            GovernedExecutors executors, ConfigurableListableBeanFactory beans) {
+        return new PoolLifecycle(executors, beans);
+    }
+}

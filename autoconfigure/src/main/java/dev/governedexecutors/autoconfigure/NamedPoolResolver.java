@@ -1,0 +1,71 @@
+package dev.governedexecutors.autoconfigure;
+
+import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.PoolView;
+import java.lang.reflect.Field;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.springframework.beans.factory.config.BeanDefinitionHolder;
+import org.springframework.beans.factory.config.DependencyDescriptor;
+import org.springframework.beans.factory.support.AutowireCandidateResolver;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.context.annotation.ContextAnnotationAutowireCandidateResolver;
+
+/**
+ * Lets the name of a parameter or field stand for a {@code @Qualifier}. Pools are not default candidates, which keeps
+ * them from unqualified injection but would also keep them from injection by name.
+ */
+final class NamedPoolResolver extends ContextAnnotationAutowireCandidateResolver {
+    private final Map<String, String> beanByInjectedName;
+    private final Set<String> poolBeans;
+
+    private NamedPoolResolver(Map<String, String> beanByInjectedName) {
+        this.beanByInjectedName = beanByInjectedName;
+        this.poolBeans = Set.copyOf(beanByInjectedName.values());
+    }
+
+    /** Leaves another library's resolver in place; pools then need their {@code @Qualifier}. */
+    static void install(DefaultListableBeanFactory beans, Map<String, String> beanByInjectedName) {
+        if (!beanByInjectedName.isEmpty()
+                && beans.getAutowireCandidateResolver().getClass()
+                        == ContextAnnotationAutowireCandidateResolver.class) {
+            beans.setAutowireCandidateResolver(new NamedPoolResolver(beanByInjectedName));
+        }
+    }
+
+    @Override
+    public boolean isAutowireCandidate(BeanDefinitionHolder candidate, DependencyDescriptor point) {
+        Class<?> type = point.getDependencyType();
+        if (Executor.class.isAssignableFrom(type)
+                && type.isAssignableFrom(GovernedTaskExecutor.class)
+                && !hasQualifier(point)) {
+            String named = beanByInjectedName.get(point.getDependencyName());
+            if (named != null) {
+                return named.equals(candidate.getBeanName());
+            }
+            if (poolBeans.contains(candidate.getBeanName()) && asksForEveryPool(point)) {
+                return true;
+            }
+        }
+        return super.isAutowireCandidate(candidate, point);
+    }
+
+    /** A collection of {@link GovernedExecutor} can mean nothing else, unlike one of {@link Executor}. */
+    private static boolean asksForEveryPool(DependencyDescriptor point) {
+        Field field = point.getField();
+        Class<?> declared = field != null
+                ? field.getType()
+                : Objects.requireNonNull(point.getMethodParameter()).getParameterType();
+        return PoolView.class.isAssignableFrom(point.getDependencyType())
+                && (Collection.class.isAssignableFrom(declared) || declared == Map.class);
+    }
+
+    @Override
+    public AutowireCandidateResolver cloneIfNecessary() {
+        // The copy is for another bean factory, which has no such pools.
+        return new ContextAnnotationAutowireCandidateResolver();
+    }
+}

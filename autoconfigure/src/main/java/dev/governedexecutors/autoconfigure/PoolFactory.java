@@ -1,0 +1,93 @@
+package dev.governedexecutors.autoconfigure;
+
+import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.PoolSettings;
+import dev.governedexecutors.Setting;
+import dev.governedexecutors.autoconfigure.settings.Declarations;
+import dev.governedexecutors.autoconfigure.settings.DeclaredPool;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.task.TaskDecorator;
+import org.springframework.core.task.support.CompositeTaskDecorator;
+import org.springframework.util.ClassUtils;
+
+/** Starts the pool behind a bean. */
+final class PoolFactory {
+    private static final Logger log = LoggerFactory.getLogger(PoolFactory.class);
+
+    // By name, since the class needs an optional library.
+    private static final String CONTEXT_DECORATOR =
+            "org.springframework.core.task.support.ContextPropagatingTaskDecorator";
+
+    private final Declarations declarations;
+    private final GovernedExecutors executors;
+    private final ConfigurableListableBeanFactory beans;
+    private final ObjectProvider<TaskDecorator> decorators;
+    private final ObjectProvider<PoolHost.Context> context;
+
+    PoolFactory(
+            Declarations declarations,
+            GovernedExecutors executors,
+            ConfigurableListableBeanFactory beans,
+            ObjectProvider<TaskDecorator> decorators,
+            ObjectProvider<PoolHost.Context> context) {
+        this.declarations = declarations;
+        this.executors = executors;
+        this.beans = beans;
+        this.decorators = decorators;
+        this.context = context;
+    }
+
+    GovernedExecutor start(String name) {
+        // Spring makes a bean a second time if a failed start of some other bean destroyed the first.
+        return executors.find(name).orElseGet(() -> {
+            DeclaredPool declared = Objects.requireNonNull(declarations.pools().get(name), name);
+            GovernedExecutor pool = declared.builder()
+                    .host(new SpringHost(beans.getBeanClassLoader(), context.getIfAvailable(), decorator(declared)))
+                    .build();
+            executors.register(pool);
+            log.info("{}", describe(pool.settings()));
+            return pool;
+        });
+    }
+
+    private @Nullable UnaryOperator<Runnable> decorator(DeclaredPool declared) {
+        List<String> names = declared.taskDecorators();
+        List<TaskDecorator> chosen = names != null
+                ? names.stream()
+                        .distinct()
+                        .map(name -> beans.getBean(name, TaskDecorator.class))
+                        .toList()
+                : decorators
+                        .orderedStream()
+                        .filter(each -> !ClassUtils.getUserClass(each).getName().equals(CONTEXT_DECORATOR))
+                        .toList();
+        return chosen.isEmpty() ? null : new CompositeTaskDecorator(chosen)::decorate;
+    }
+
+    private String describe(PoolSettings settings) {
+        StringBuilder line = new StringBuilder("Pool '" + settings.name() + "' is ready: " + settings.kind());
+        for (Setting setting :
+                List.of(Setting.MAX_SIZE, Setting.CORE_SIZE, Setting.QUEUE_CAPACITY, Setting.REJECTION_POLICY)) {
+            line.append(", ").append(setting.key()).append(' ').append(settings.text(setting));
+        }
+        line.append('.');
+        if (settings.name().equals(declarations.defaultPool())) {
+            line.append(" It is the default pool.");
+        }
+        if (!settings.isSet(Setting.GROWTH) && settings.coreSize() > 0 && settings.coreSize() < settings.maxSize()) {
+            line.append(" It grows to " + settings.maxSize()
+                    + " threads before it queues, whereas Spring's pool stays at "
+                    + settings.coreSize() + " until its queue is full. Set growth to threads-first to confirm that,"
+                    + " or to queue-first for Spring's order.");
+        }
+        return line.toString();
+    }
+}

@@ -1,0 +1,44 @@
+package dev.governedexecutors.autoconfigure;
+
+import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.Refusal;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
+import reactor.core.scheduler.Schedulers;
+
+/** What a pool knows of the Spring application around it. */
+record SpringHost(
+        @Nullable ClassLoader classLoader,
+        PoolHost.@Nullable Context context,
+        @Nullable UnaryOperator<Runnable> decorator)
+        implements PoolHost {
+
+    private static final boolean TRANSACTIONS =
+            optional("org.springframework.transaction.support.TransactionSynchronizationManager") != null;
+    private static final boolean REACTOR = optional("reactor.core.scheduler.Schedulers") != null;
+    private static final @Nullable Class<?> NETTY_THREAD = optional("io.netty.util.concurrent.FastThreadLocalThread");
+
+    private static @Nullable Class<?> optional(String name) {
+        ClassLoader loader = SpringHost.class.getClassLoader();
+        return ClassUtils.isPresent(name, loader) ? ClassUtils.resolveClassName(name, loader) : null;
+    }
+
+    @Override
+    public boolean onEventLoop() {
+        return (REACTOR && Schedulers.isInNonBlockingThread())
+                || (NETTY_THREAD != null && NETTY_THREAD.isInstance(Thread.currentThread()));
+    }
+
+    @Override
+    public boolean inTransaction() {
+        return TRANSACTIONS && TransactionSynchronizationManager.isActualTransactionActive();
+    }
+
+    @Override
+    public RejectedExecutionException exceptionFor(Refusal refusal) {
+        return new TaskRejectedByPoolException(refusal);
+    }
+}
