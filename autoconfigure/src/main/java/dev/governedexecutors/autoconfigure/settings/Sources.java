@@ -5,9 +5,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.boot.origin.OriginLookup;
 import org.springframework.boot.origin.PropertySourceOrigin;
 import org.springframework.boot.origin.TextResourceOrigin;
@@ -31,6 +34,7 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
  */
 final class Sources {
     private static final Pattern WORD = Pattern.compile("\\[([^\\]]*)]|([^.\\[]+)");
+    private static final Pattern YAML_FILE = Pattern.compile("(?i).*\\.ya?ml");
 
     private final List<Entry> entries = new ArrayList<>();
     private final Map<Integer, ConfigurationPropertySource> unlisted = new LinkedHashMap<>();
@@ -70,13 +74,35 @@ final class Sources {
     }
 
     private void readProperties(int rank, EnumerablePropertySource<?> source) {
-        for (String name : source.getPropertyNames()) {
+        Map<String, String> empty = emptyMappings(source);
+        Set<String> names = new LinkedHashSet<>(Arrays.asList(source.getPropertyNames()));
+        names.addAll(empty.keySet());
+        for (String name : names) {
             List<String> words = words(name);
             if (!words.isEmpty() && isRoot(words.get(0))) {
-                entries.add(
-                        new Entry(rank, afterRoot(words), false, text(source.getProperty(name)), origin(source, name)));
+                String origin = empty.getOrDefault(name, origin(source, name));
+                entries.add(new Entry(rank, afterRoot(words), false, text(source.getProperty(name)), origin));
             }
         }
+    }
+
+    /** The origin of each {@code {}} by name, if the source is a YAML document. Any value in it leads to the file. */
+    private static Map<String, String> emptyMappings(EnumerablePropertySource<?> source) {
+        Map<String, String> origins = new LinkedHashMap<>();
+        for (String any : source.getPropertyNames()) {
+            if (OriginLookup.getOrigin(source, any) instanceof TextResourceOrigin text
+                    && text.getResource() != null
+                    && text.getLocation() != null) {
+                String file = String.valueOf(text.getResource().getFilename());
+                if (source instanceof OriginTrackedMapPropertySource
+                        && YAML_FILE.matcher(file).matches()) {
+                    EmptyMappings.find(text.getResource(), text.getLocation().getLine())
+                            .forEach((name, line) -> origins.put(name, file + ":" + (line + 1)));
+                }
+                break;
+            }
+        }
+        return origins;
     }
 
     /** Goes through Boot's view of the variables, which applies the application's environment prefix. */

@@ -29,6 +29,8 @@ final class Values {
     private static final Pattern SPELT_TIME = Pattern.compile("([0-9]+(?:\\.[0-9]+)?)\\h*"
             + "(?:(ms|millis|milliseconds?)|([smhd])|(s)ec(?:ond)?s?|(m)in(?:ute)?s?|(h)(?:ou)?rs?|(d)ays?)");
     private static final Pattern PADDING = Pattern.compile("^[\\h\\v]+|[\\h\\v]+$");
+    private static final Pattern QUOTED = Pattern.compile("^([\"'])([^\"']*)\\1$");
+    private static final Pattern BRACKETED = Pattern.compile("^\\[(.*)]$");
 
     private final PropertyResolver placeholders;
 
@@ -57,7 +59,7 @@ final class Values {
             return PoolSettings.NONE;
         }
         if (text.isEmpty()) {
-            section.report(key, "has no value", expected(type, takesNone) + " Or remove it, for the default.");
+            section.report(key, "has no value", "Give it one, or remove it for the default.");
         } else if (type == Duration.class
                 && BARE_NUMBER.matcher(text).matches()
                 && !ZERO.matcher(text).matches()) {
@@ -90,7 +92,7 @@ final class Values {
         for (Entry item : items) {
             String text = resolve(section, key, item);
             if (text != null) {
-                Arrays.stream(text.split(","))
+                Arrays.stream(BRACKETED.matcher(text).replaceFirst("$1").split(","))
                         .map(Values::strip)
                         .filter(name -> !name.isEmpty() && !names.contains(name))
                         .forEachOrdered(names::add);
@@ -99,8 +101,7 @@ final class Values {
         if (items.isEmpty() || names.equals(List.of("all"))) {
             return null;
         }
-        // Outside YAML, "[]" arrives as it was typed.
-        return names.equals(List.of("none")) || names.equals(List.of("[]")) ? List.of() : List.copyOf(names);
+        return names.equals(List.of("none")) ? List.of() : List.copyOf(names);
     }
 
     private static int index(Entry item) {
@@ -132,8 +133,9 @@ final class Values {
         }
     }
 
+    /** Quotes and brackets are YAML's syntax, but arrive as text from a properties file or a Docker env file. */
     private static String strip(String text) {
-        return PADDING.matcher(text).replaceAll("");
+        return QUOTED.matcher(PADDING.matcher(text).replaceAll("")).replaceFirst("$2");
     }
 
     /** Boot's forms, and those of prose, such as "1.5 s" and "2 minutes". */
@@ -171,6 +173,6 @@ final class Values {
         if (type == Boolean.class) {
             return "Use true or false.";
         }
-        return type == Integer.class ? "Write digits alone, such as 1000." : "Give it one.";
+        return type == Integer.class ? "Write digits alone, such as 1000." : "Correct it.";
     }
 }

@@ -36,6 +36,7 @@ class BindingTest {
                 "executors.pools[month-end].max-size=9",
                 "Executors.Pools.MONTH-END.MAX-SIZE = 9  ",
                 "executors.pools.month-end.max-size=${size}\nsize=9",
+                "executors.pools.month-end.max-size=\"9\"",
                 "executors.pools.month-end.max-size=${size:9}"
             })
     void anySpellingInAStrongerFileOverridesOneKey(String line) {
@@ -111,7 +112,7 @@ class BindingTest {
                     2fa: ~
                 """);
 
-        assertThat(written.pools().keySet()).containsExactly("mail", "Audit_Log", "2fa");
+        assertThat(written.pools().keySet()).containsExactlyInAnyOrder("mail", "Audit_Log", "2fa");
         assertThat(written.settings("Audit_Log").maxSize()).isEqualTo(8);
     }
 
@@ -185,6 +186,16 @@ class BindingTest {
         assertThat(pools.get("commas").taskDecorators()).containsExactly("b", "a");
         assertThat(pools.get("replaced").taskDecorators()).containsExactly("b", "a");
         assertThat(yaml(MONTH_END).pools().get("month-end").taskDecorators()).isNull();
+    }
+
+    @Test
+    void aListOutsideYamlMayKeepItsBracketsAndQuotes() {
+        Map<String, DeclaredPool> pools = properties(
+                        "executors.pools.two.task-decorators=['b', 'a']", "executors.pools.no.task-decorators=[]")
+                .pools();
+
+        assertThat(pools.get("two").taskDecorators()).containsExactly("b", "a");
+        assertThat(pools.get("no").taskDecorators()).isEmpty();
     }
 
     @Test

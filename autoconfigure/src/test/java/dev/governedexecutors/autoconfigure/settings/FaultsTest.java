@@ -76,6 +76,7 @@ class FaultsTest {
             pools: { month.end: { max-size: 4 } }   | if it is month.end, write month-end
             pools: { '[a.b]': { max-size: 4 } }     | Use a-z, digits and dashes
             pools: { büro: { max-size: 4 } }        | executors.pools.büro (application.yml:1) has a name that
+            pools: { a: , my pool: {} }              | Use a-z, digits and dashes
             pools: { my pool: }                     | Use a-z, digits and dashes
             pools: { a-b: , aB: { max-size: 4 } }   | is the same pool as a-b
             default-pool: mial, pools: { mail: }    | Did you mean mail?

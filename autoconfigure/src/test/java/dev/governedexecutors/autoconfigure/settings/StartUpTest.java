@@ -74,12 +74,14 @@ class StartUpTest {
                         ---
                         spring.config.activate.on-profile: prod
                         executors.pools.mail.max-size: 9
+                        executors.pools: { sms: {} }
                         ---
                         spring.config.activate.on-profile: test
                         executors.pools.wrong.max-threads: 1
+                        executors.pools.inactive: {}
                         """, "--spring.profiles.active=prod").pools();
 
-        assertThat(pools).containsOnlyKeys("mail");
+        assertThat(pools).containsOnlyKeys("mail", "sms");
         assertThat(pools.get("mail").builder().settings().maxSize()).isEqualTo(9);
         assertThat(pools.get("mail").builder().settings().coreSize()).isEqualTo(2);
     }
