@@ -186,9 +186,6 @@ final class Worker implements Runnable {
             } else {
                 LockSupport.parkNanos(floor, stayUntil - floor.clock.now());
             }
-            if (woken) {
-                break;
-            }
         }
         return true;
     }
