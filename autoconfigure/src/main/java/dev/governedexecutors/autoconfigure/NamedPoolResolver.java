@@ -1,7 +1,6 @@
 package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.GovernedExecutor;
-import dev.governedexecutors.PoolView;
 import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.Map;
@@ -46,21 +45,24 @@ final class NamedPoolResolver extends ContextAnnotationAutowireCandidateResolver
             if (named != null) {
                 return named.equals(candidate.getBeanName());
             }
-            if (poolBeans.contains(candidate.getBeanName()) && asksForEveryPool(point)) {
+            if (poolBeans.contains(candidate.getBeanName()) && collects(point, candidate.getBeanName())) {
                 return true;
             }
         }
         return super.isAutowireCandidate(candidate, point);
     }
 
-    /** A collection of {@link GovernedExecutor} can mean nothing else, unlike one of {@link Executor}. */
-    private static boolean asksForEveryPool(DependencyDescriptor point) {
+    private static boolean collects(DependencyDescriptor point, String poolBean) {
         Field field = point.getField();
         Class<?> declared = field != null
                 ? field.getType()
                 : Objects.requireNonNull(point.getMethodParameter()).getParameterType();
-        return PoolView.class.isAssignableFrom(point.getDependencyType())
-                && (Collection.class.isAssignableFrom(declared) || declared == Map.class);
+        if (GovernedExecutor.class.isAssignableFrom(point.getDependencyType())) {
+            // A collection of these can only mean the pools, unlike one of executors in general.
+            return Collection.class.isAssignableFrom(declared) || declared == Map.class;
+        }
+        // Boot's JPA and WebSocket support take their executor from such a map, by this key.
+        return declared == Map.class && poolBean.equals(PoolNames.APPLICATION_EXECUTOR);
     }
 
     @Override

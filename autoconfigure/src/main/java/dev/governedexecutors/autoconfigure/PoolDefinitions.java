@@ -55,10 +55,14 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
             keepPlainAsyncInPlace(beans);
         } else {
             checkSameAsDeclared(precompiled);
+            // Generated code leaves out both, taking them for defaults.
+            precompiled.keySet().forEach(name -> setLifetime(beans.getBeanDefinition(name)));
         }
         Map<String, String> beanByInjectedName = new HashMap<>();
-        poolsByBeanName(beans)
-                .forEach((bean, pool) -> PoolNames.of(pool).forEach(name -> beanByInjectedName.put(name, bean)));
+        poolsByBeanName(beans).forEach((bean, pool) -> {
+            beanByInjectedName.put(bean, bean);
+            PoolNames.of(pool).forEach(name -> beanByInjectedName.put(name, bean));
+        });
         NamedPoolResolver.install(beans, beanByInjectedName);
     }
 
@@ -109,11 +113,15 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
         // Injection heeds the first flag, and getBean(Class) the second.
         definition.setDefaultCandidate(unqualified);
         definition.setFallback(!unqualified);
+        setLifetime(definition);
+        return definition;
+    }
+
+    private static void setLifetime(BeanDefinition definition) {
         // Metrics, the endpoint and the drain need every pool, under lazy initialisation too.
         definition.setLazyInit(false);
         // Spring would infer close(), which has no time limit.
         definition.setDestroyMethodName("");
-        return definition;
     }
 
     private static boolean removeBootsExecutor(DefaultListableBeanFactory beans) {

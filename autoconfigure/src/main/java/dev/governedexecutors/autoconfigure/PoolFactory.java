@@ -46,16 +46,13 @@ final class PoolFactory {
     }
 
     GovernedExecutor start(String name) {
-        // Spring makes a bean a second time if a failed start of some other bean destroyed the first.
-        return executors.find(name).orElseGet(() -> {
-            DeclaredPool declared = Objects.requireNonNull(declarations.pools().get(name), name);
-            GovernedExecutor pool = declared.builder()
-                    .host(new SpringHost(beans.getBeanClassLoader(), context.getIfAvailable(), decorator(declared)))
-                    .build();
-            executors.register(pool);
-            log.info("{}", describe(pool.settings()));
-            return pool;
-        });
+        DeclaredPool declared = Objects.requireNonNull(declarations.pools().get(name), name);
+        GovernedExecutor pool = declared.builder()
+                .host(new SpringHost(beans.getBeanClassLoader(), context.getIfAvailable(), decorator(declared)))
+                .build();
+        executors.register(pool);
+        log.info("{}", describe(pool.settings()));
+        return pool;
     }
 
     private @Nullable UnaryOperator<Runnable> decorator(DeclaredPool declared) {

@@ -26,6 +26,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.DependsOn;
+import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 
@@ -33,7 +34,7 @@ import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 class StoppingTest {
     private final ApplicationContextRunner runner = application("pools.audit.max-size=1", "pools.reports.max-size=1");
 
-    /** Returns once the thread waits in the drain, or has gone past it. */
+    /** Returns once the thread is in the drain. */
     private static void awaitDrainOn(Thread closer) {
         await().until(() -> List.of(closer.getStackTrace()).stream()
                 .anyMatch(frame -> frame.getClassName().equals(Drain.class.getName())));
@@ -92,6 +93,23 @@ class StoppingTest {
         assertThat(writes)
                 .hasSize(2)
                 .allSatisfy(write -> assertThat(write.get()).isOne());
+    }
+
+    @Test
+    void aTaskOfSpringsOwnExecutorCanStillSubmitWhileThatStops() {
+        runner.run(context -> {
+            Thread closer = Thread.currentThread();
+            Executor audit = pool(context, "audit");
+            CountDownLatch started = new CountDownLatch(1);
+            Future<String> handedOver = context.getBean(AsyncTaskExecutor.class).submit(() -> {
+                started.countDown();
+                await().until(() -> closer.getState() == Thread.State.TIMED_WAITING);
+                return threadOf(audit);
+            });
+            started.await();
+            context.close();
+            assertThat(handedOver.get()).isEqualTo("audit-1");
+        });
     }
 
     @Test
