@@ -1,0 +1,37 @@
+package dev.governedexecutors.autoconfigure.actuator;
+
+import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+
+/** Shows the pools, over HTTP and JMX. Public so that security rules can name it: {@code EndpointRequest.to(...)}. */
+@Endpoint(id = ExecutorsEndpoint.ID)
+public class ExecutorsEndpoint {
+    static final String ID = "executors";
+
+    private final GovernedExecutors executors;
+
+    ExecutorsEndpoint(GovernedExecutors executors) {
+        this.executors = executors;
+    }
+
+    /** Every pool's figures, in order of name. */
+    @ReadOperation
+    public Map<String, Object> pools() {
+        Fields pools = new Fields();
+        for (GovernedExecutor pool : executors.pools()) {
+            pools.put(pool.name(), PoolReport.summary(pool.snapshot()));
+        }
+        return new Fields().and("pools", pools);
+    }
+
+    /** One pool's figures, settings, running tasks and last failure; null, which is a 404, if there is no such pool. */
+    @ReadOperation
+    public @Nullable Map<String, Object> pool(@Selector String name) {
+        return executors.find(name).map(PoolReport::detail).orElse(null);
+    }
+}

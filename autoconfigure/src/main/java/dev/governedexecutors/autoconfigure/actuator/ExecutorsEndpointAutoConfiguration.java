@@ -1,0 +1,44 @@
+package dev.governedexecutors.autoconfigure.actuator;
+
+import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.autoconfigure.condition.NoneNestedConditions;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.core.env.Environment;
+
+/** Adds the {@code executors} endpoint where it is exposed, and otherwise a hint on how to expose it. */
+@AutoConfiguration(afterName = "dev.governedexecutors.autoconfigure.GovernedExecutorsAutoConfiguration")
+@ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+@ConditionalOnBean(GovernedExecutors.class)
+public final class ExecutorsEndpointAutoConfiguration {
+
+    @Bean
+    @ConditionalOnMissingBean
+    @ConditionalOnAvailableEndpoint
+    ExecutorsEndpoint executorsEndpoint(GovernedExecutors executors) {
+        return new ExecutorsEndpoint(executors);
+    }
+
+    @Bean
+    @ConditionalOnWebApplication
+    @Conditional(NotExposedOverHttp.class)
+    ExposureHint executorsEndpointExposureHint(GovernedExecutors executors, Environment environment) {
+        return new ExposureHint(executors, environment);
+    }
+
+    static final class NotExposedOverHttp extends NoneNestedConditions {
+        NotExposedOverHttp() {
+            super(ConfigurationPhase.REGISTER_BEAN);
+        }
+
+        @ConditionalOnAvailableEndpoint(endpoint = ExecutorsEndpoint.class, exposure = EndpointExposure.WEB)
+        static final class Exposed {}
+    }
+}

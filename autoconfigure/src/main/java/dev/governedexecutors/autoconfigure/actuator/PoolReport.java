@@ -1,0 +1,122 @@
+package dev.governedexecutors.autoconfigure.actuator;
+
+import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.PoolSettings;
+import dev.governedexecutors.PoolSnapshot;
+import dev.governedexecutors.Refusal.Reason;
+import dev.governedexecutors.Setting;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/** Lays a pool out as the endpoint's fields. Nothing that a task or an exception says of itself gets in. */
+final class PoolReport {
+    // Reading a stack pauses its thread, so a large pool shows only the tasks that have run longest.
+    private static final int MOST_RUNNING = 20;
+    private static final int MOST_FRAMES = 16;
+
+    private PoolReport() {}
+
+    static Fields summary(PoolSnapshot now) {
+        PoolSettings settings = now.settings();
+        PoolSnapshot.Tasks tasks = now.tasks();
+        return new Fields()
+                .and("kind", settings.kind().toString())
+                .and("state", now.state().toString())
+                .and("size", size(now))
+                .and("bound", new Fields().and("queueCapacity", settings.queueCapacity()))
+                .and("policy", settings.rejectionPolicy().toString())
+                .and("active", now.active())
+                .and("queued", now.queued())
+                .and("lingering", now.lingering())
+                .and("oldestWaitMillis", millis(now.oldestWait()))
+                .and("tasks", outcomes(tasks))
+                .and("rejections", byReason(Reason.rejections(), tasks::rejected))
+                .and("drops", byReason(Reason.drops(), tasks::dropped))
+                .and("waitMillis", percentiles(now.waitTime()))
+                .and("runMillis", percentiles(now.runTime()));
+    }
+
+    static Fields detail(GovernedExecutor pool) {
+        PoolSnapshot now = pool.snapshot();
+        Fields detail = summary(now)
+                .and("settings", settings(now.settings()))
+                .and(
+                        "running",
+                        pool.running(MOST_RUNNING).stream()
+                                .map(PoolReport::running)
+                                .toList());
+        PoolSnapshot.Failure failure = now.lastFailure();
+        return failure == null ? detail : detail.and("lastFailure", failure(failure));
+    }
+
+    private static Fields size(PoolSnapshot now) {
+        return new Fields()
+                .and("current", now.poolSize())
+                .and("core", now.settings().coreSize())
+                .and("max", now.settings().maxSize())
+                .and("largest", now.largestPoolSize())
+                .and("limit", now.limit());
+    }
+
+    private static Fields outcomes(PoolSnapshot.Tasks tasks) {
+        return new Fields()
+                .and("submitted", tasks.submitted())
+                .and("succeeded", tasks.succeeded())
+                .and("failed", tasks.failed())
+                .and("timedOut", tasks.timedOut())
+                .and("cancelled", tasks.cancelled())
+                .and("rejected", tasks.rejected())
+                .and("callerRan", tasks.callerRan())
+                .and("dropped", tasks.dropped());
+    }
+
+    private static Fields byReason(List<Reason> reasons, ToLongFunction<Reason> count) {
+        Fields counts = new Fields();
+        reasons.forEach(reason -> counts.put(reason.toString(), count.applyAsLong(reason)));
+        return counts;
+    }
+
+    private static Fields percentiles(PoolSnapshot.Timing timing) {
+        return new Fields().and("p50", millis(timing.p50())).and("p99", millis(timing.p99()));
+    }
+
+    private static Fields settings(PoolSettings settings) {
+        Fields values = new Fields();
+        for (Setting setting : Setting.values()) {
+            Object value = settings.get(setting);
+            values.put(
+                    setting.key(),
+                    value instanceof Number || value instanceof Boolean ? value : settings.text(setting));
+        }
+        return values;
+    }
+
+    private static Fields running(PoolSnapshot.Running task) {
+        return new Fields()
+                .and("thread", task.thread().getName())
+                .and("ageMillis", millis(task.age()))
+                .and("frames", frames(Arrays.asList(task.thread().getStackTrace())));
+    }
+
+    private static Fields failure(PoolSnapshot.Failure failure) {
+        return new Fields()
+                .and("at", failure.at().toString())
+                .and("type", failure.type())
+                .and("thread", failure.thread())
+                .and("frames", frames(failure.frames()));
+    }
+
+    private static List<String> frames(List<StackTraceElement> stack) {
+        return stack.stream()
+                .limit(MOST_FRAMES)
+                .map(StackTraceElement::toString)
+                .toList();
+    }
+
+    /** To the microsecond. */
+    private static double millis(Duration time) {
+        return Math.round(time.toNanos() / 1e3) / 1e3;
+    }
+}
