@@ -16,13 +16,13 @@ import org.springframework.web.bind.annotation.RestController;
 class AccountController {
     private final ReportService reports;
     private final ReportStore store;
-    private final Notifications notifications;
+    private final Inbox inbox;
     private final AuditTrail audit;
 
-    AccountController(ReportService reports, ReportStore store, Notifications notifications, AuditTrail audit) {
+    AccountController(ReportService reports, ReportStore store, Inbox inbox, AuditTrail audit) {
         this.reports = reports;
         this.store = store;
-        this.notifications = notifications;
+        this.inbox = inbox;
         this.audit = audit;
     }
 
@@ -36,7 +36,7 @@ class AccountController {
     @ResponseStatus(HttpStatus.ACCEPTED)
     void remind(@PathVariable long account) {
         audit.record(account, "reminder");
-        notifications.sendReminder(account);
+        inbox.sendReminder(account);
     }
 
     @GetMapping("/reports")
@@ -46,7 +46,7 @@ class AccountController {
 
     @GetMapping("/notifications")
     List<String> notifications(@PathVariable long account) {
-        return notifications.latest(account);
+        return inbox.latest(account);
     }
 
     @GetMapping("/audit")

@@ -8,10 +8,10 @@ import org.springframework.transaction.event.TransactionalEventListener;
 
 /** Each account's inbox. */
 @Service
-class Notifications {
+class Inbox {
     private final JdbcClient jdbc;
 
-    Notifications(JdbcClient jdbc) {
+    Inbox(JdbcClient jdbc) {
         this.jdbc = jdbc;
     }
 
