@@ -1,0 +1,88 @@
+package dev.governedexecutors.architecture;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The rules between modules. They live here because this module sees all the others. */
+class ModuleRulesTest {
+    private static final String CORE = "dev.governedexecutors";
+    private static final String ENGINE = CORE + ".engine..";
+    private static final String AUTOCONFIGURE = CORE + ".autoconfigure";
+    private static final String SAMPLE = CORE + ".sample..";
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages(CORE);
+
+    @Test
+    void dependenciesPointOneWayAndOnlyCoreReachesTheEngine() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitecture()
+                .layer("sample")
+                .definedBy(SAMPLE)
+                .layer("autoconfigure")
+                .definedBy(AUTOCONFIGURE + "..")
+                .layer("core")
+                .definedBy(CORE)
+                .layer("engine")
+                .definedBy(ENGINE)
+                .whereLayer("sample")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("autoconfigure")
+                .mayOnlyBeAccessedByLayers("sample")
+                .whereLayer("engine")
+                .mayOnlyBeAccessedByLayers("core")
+                .check(CLASSES);
+    }
+
+    @ParameterizedTest(name = "{1} only in {0}")
+    @CsvSource({
+        "metrics, io.micrometer.core..",
+        "actuator, org.springframework.boot.actuate..",
+        "context, io.micrometer.context..",
+        "context, org.springframework.security..",
+        "web, org.springframework.web..",
+        "web, org.springframework.http..",
+        "web, jakarta.servlet..",
+    })
+    void anOptionalLibraryIsUsedOnlyInItsOwnSubpackage(String subpackage, String library) {
+        String home = AUTOCONFIGURE + "." + subpackage + "..";
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(home, SAMPLE)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(library, home)
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheHostAsksOptionalLibrariesAboutTheSubmittingThread() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(AUTOCONFIGURE + ".web..", SAMPLE)
+                .and()
+                .doNotHaveFullyQualifiedName(AUTOCONFIGURE + ".SpringHost")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.springframework.transaction..", "reactor..", "io.netty..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void nothingDependsOnEitherJackson() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("com.fasterxml.jackson..", "tools.jackson..")
+                .check(CLASSES);
+    }
+}
