@@ -78,11 +78,11 @@ class ModuleRulesTest {
     }
 
     @Test
-    void nothingDependsOnEitherJackson() {
+    void nothingDependsOnAJsonLibraryOrALoggingBackend() {
         noClasses()
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("com.fasterxml.jackson..", "tools.jackson..")
+                .resideInAnyPackage("com.fasterxml.jackson..", "tools.jackson..", "ch.qos.logback..")
                 .check(CLASSES);
     }
 }

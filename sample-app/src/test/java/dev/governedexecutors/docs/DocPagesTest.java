@@ -1,0 +1,72 @@
+package dev.governedexecutors.docs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Keeps the manual true. To cover a page, write each of its examples in a test (or in the sample service, which tests
+ * run), copy those lines to the page, and name the page below.
+ */
+class DocPagesTest {
+    private static final Path ROOT = Path.of("..");
+
+    private static Excerpts tested;
+
+    @BeforeAll
+    static void readTestedSources() throws IOException {
+        tested = new Excerpts(Stream.of("core/src/test", "autoconfigure/src/test", "sample-app/src")
+                .map(ROOT::resolve)
+                .filter(Files::exists)
+                .toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"README.md", "docs/recipes.md", "docs/migrating.md", "docs/context.md"})
+    void everyExampleIsAnExcerptOfTestedCode(String page) throws IOException {
+        List<String> examples = Excerpts.examplesIn(Files.readString(ROOT.resolve(page)));
+
+        assertThat(examples).isNotEmpty();
+        assertThat(examples.stream().filter(example -> !tested.contain(example)))
+                .as("examples in %s that no test runs", page)
+                .isEmpty();
+    }
+
+    @Test
+    void anExampleThatDriftsFromItsSourceIsNoticed(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("pools.yml"), "pools:\n  mail:\n    max-size: 20\n");
+        Excerpts excerpts = new Excerpts(List.of(folder));
+
+        assertThat(excerpts.contain("mail:\n  max-size: 20")).isTrue();
+        assertThat(excerpts.contain("mail:\n  max-size: 2")).isFalse();
+        assertThat(excerpts.contain("mail:\nmax-size: 20")).isFalse();
+    }
+
+    @Test
+    void theReadmeNamesTheStarterAsTheSampleDependsOnIt() throws IOException {
+        String pom = Files.readString(Path.of("pom.xml")).replaceAll("\\s", "");
+        String version = groups("<version>(.*?)</version>", pom).get(0);
+        String readme = Files.readString(ROOT.resolve("README.md")).replaceAll("\\s", "");
+
+        assertThat(pom.replace("${project.version}", version))
+                .contains(groups("(<dependency>.*?</dependency>)", readme));
+    }
+
+    private static List<String> groups(String regex, String text) {
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+}
