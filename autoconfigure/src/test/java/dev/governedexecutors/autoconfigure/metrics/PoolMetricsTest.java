@@ -287,6 +287,14 @@ class PoolMetricsTest {
     }
 
     @Test
+    void bootsSwitchTurnsEveryMeterOff() {
+        runner.withPropertyValues("management.metrics.enable.executor=false").run(context -> {
+            assertThat(context).hasNotFailed();
+            assertThat(registry.getMeters()).isEmpty();
+        });
+    }
+
+    @Test
     void aThousandPoolsAreAllInTheScrape() {
         runner.withPropertyValues(IntStream.range(1, 1000)
                         .mapToObj(i -> "executors.pools.p" + i + ".max-size=1")

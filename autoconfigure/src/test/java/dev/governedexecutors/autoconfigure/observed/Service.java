@@ -29,6 +29,7 @@ public record Service(ConfigurableApplicationContext context) implements AutoClo
                 .web(stack)
                 .registerShutdownHook(false)
                 .properties("server.port=0", "server.address=127.0.0.1", "spring.main.banner-mode=off")
+                .properties("spring.reactor.netty.shutdown-quiet-period=0s")
                 .properties(properties)
                 .run());
     }

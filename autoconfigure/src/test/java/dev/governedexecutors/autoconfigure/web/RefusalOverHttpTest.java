@@ -121,6 +121,13 @@ class RefusalOverHttpTest {
     }
 
     @Test
+    void aHandlerThatNamesTheRefusalAndThenThrowsLeavesThe503() throws Exception {
+        start(List.of(CatchAllAdvice.class, RethrowingAdvice.class));
+
+        assertAll503(everyRefusal());
+    }
+
+    @Test
     void aRequestInFlightCanStillSubmitAfterGracefulShutdownHasBegun() throws Exception {
         service = Service.start(stack, List.of(SlowController.class), "executors.pools.roomy.max-size=1");
         SlowController controller = service.context().getBean(SlowController.class);
@@ -164,7 +171,8 @@ class RefusalOverHttpTest {
 
     /** The paths of a controller's methods that end in a refusal. */
     private List<String> under(String prefix, String... more) {
-        List<String> paths = new ArrayList<>(List.of("/thrown", "/nested", "/future", "/discarded", "/mono"));
+        List<String> paths =
+                new ArrayList<>(List.of("/thrown", "/nested", "/status", "/future", "/discarded", "/mono"));
         if (stack == SERVLET) {
             paths.add("/callable");
         }
@@ -191,6 +199,7 @@ class RefusalOverHttpTest {
         JsonMapper json = JsonMapper.shared();
         assertThat(seconds).isPositive();
         assertThat(response.headers().firstValue("Content-Type").orElseThrow()).startsWith("application/problem+json");
+        assertThat(response.headers().firstValue("Cache-Control")).hasValue("no-store");
         assertThat(response.headers().firstValue("X-Kept")).hasValue("yes");
         assertThat(json.readTree(response.body()))
                 .isEqualTo(json.readTree(Page.of("http.md").block("json").replace("in 1 s", "in " + seconds + " s")));
@@ -210,6 +219,14 @@ class RefusalOverHttpTest {
         @ExceptionHandler({Exception.class, TaskRejectedException.class})
         ResponseEntity<String> refusalAmongOthers() {
             return ResponseEntity.status(409).body("scoped");
+        }
+    }
+
+    @RestControllerAdvice
+    static class RethrowingAdvice {
+        @ExceptionHandler
+        void notMine(TaskRejectedException refused) {
+            throw refused;
         }
     }
 

@@ -17,11 +17,13 @@ import java.util.concurrent.RejectedExecutionException;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
+import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -57,6 +59,11 @@ class Routes {
             cause = new IllegalArgumentException(cause);
         }
         throw new UncheckedIOException(new IOException(cause));
+    }
+
+    @GetMapping("/status")
+    String status() {
+        throw new ResponseStatusException(HttpStatus.BAD_GATEWAY, "wrapper", refusal(executors));
     }
 
     @GetMapping("/cyclic")
