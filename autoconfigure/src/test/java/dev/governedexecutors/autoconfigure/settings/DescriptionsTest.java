@@ -34,7 +34,7 @@ class DescriptionsTest {
     void theMetadataDescribesEveryKeyWithItsDefault() throws IOException {
         List<Map<String, Object>> properties = JsonPath.read(
                 Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json")),
-                "$.properties");
+                "$.properties[?(@.name =~ /executors[.].*/)]");
         Map<String, Map<String, Object>> byName = new LinkedHashMap<>();
         properties.forEach(property -> byName.put((String) property.get("name"), property));
         List<String> expected = new ArrayList<>(List.of("executors.pools"));
