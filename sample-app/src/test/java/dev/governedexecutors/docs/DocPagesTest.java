@@ -32,7 +32,7 @@ class DocPagesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/recipes.md", "docs/migrating.md", "docs/context.md"})
+    @ValueSource(strings = {"README.md", "docs/recipes.md", "docs/migrating.md", "docs/context.md", "docs/java.md"})
     void everyExampleIsAnExcerptOfTestedCode(String page) throws IOException {
         List<String> examples = Excerpts.examplesIn(Files.readString(ROOT.resolve(page)));
 

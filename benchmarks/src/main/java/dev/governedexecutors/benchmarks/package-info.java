@@ -1,0 +1,5 @@
+/** Our pools beside their peers. */
+@NullMarked
+package dev.governedexecutors.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package dev.governedexecutors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** The examples in docs/java.md. */
+class ManualTest extends PoolTestBase {
+    private final AtomicInteger refreshes = new AtomicInteger();
+
+    private static String render(int id) {
+        return "report " + id;
+    }
+
+    private void refreshCache() {
+        refreshes.incrementAndGet();
+    }
+
+    @Test
+    void aPoolInPlainJava() throws Exception {
+        GovernedExecutor pool = GovernedExecutor.builder("reports")
+                .maxSize(40)
+                .queueCapacity(400)
+                .rejectionPolicy(RejectionPolicy.ABORT)
+                .build();
+
+        CompletableFuture<String> report = pool.submit(() -> render(7));
+        boolean accepted = pool.tryExecute(this::refreshCache);
+
+        pool.awaitIdle(Duration.ofSeconds(30));
+        long succeeded = pool.snapshot().tasks().succeeded();
+        pool.shutdown(Duration.ofSeconds(20));
+
+        assertThat(report).isCompletedWithValue("report 7");
+        assertThat(accepted).isTrue();
+        assertThat(succeeded).isEqualTo(2);
+        assertThat(refreshes).hasValue(1);
+        assertThat(pool.isTerminated()).isTrue();
+    }
+}
