@@ -3,6 +3,7 @@ package dev.governedexecutors.engine;
 import dev.governedexecutors.PoolSnapshot;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Copies a pool's figures out, for everything that reports. */
@@ -24,7 +25,7 @@ final class Census {
                     Math.max(floor.crew.size(), floor.crew.largest()),
                     floor.limit(),
                     oldest == null ? Duration.ZERO : Duration.ofNanos(now - oldest.acceptedAt),
-                    floor.ledger.tasks(floor.door.inbox.taken()),
+                    floor.ledger.tasks(floor.inbox.taken()),
                     floor.ledger.waits.timing(now),
                     floor.ledger.runs.timing(now),
                     floor.ledger.lastFailure);
@@ -38,13 +39,17 @@ final class Census {
         floor.lock();
         try {
             long now = floor.clock.now();
-            for (Task task = floor.running.first(); task != null && tasks.size() < limit; task = task.next) {
-                Worker worker = task.worker();
-                tasks.add(new PoolSnapshot.Running(worker.thread(), Duration.ofNanos(now - worker.startedAt)));
+            for (Worker worker : floor.crew.workers()) {
+                if (worker.task != null) {
+                    tasks.add(new PoolSnapshot.Running(worker.thread(), Duration.ofNanos(now - worker.startedAt)));
+                }
             }
         } finally {
             floor.unlockAsWorker();
         }
-        return tasks;
+        return tasks.stream()
+                .sorted(Comparator.comparing(PoolSnapshot.Running::age).reversed())
+                .limit(limit)
+                .toList();
     }
 }

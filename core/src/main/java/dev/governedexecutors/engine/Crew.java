@@ -3,8 +3,8 @@ package dev.governedexecutors.engine;
 import dev.governedexecutors.PoolSnapshot.State;
 import dev.governedexecutors.Refusal.Reason;
 import java.util.ArrayDeque;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +20,17 @@ final class Crew {
     private final Floor floor;
     private final Executor threads;
     private final Runner runner;
-    private final Set<Worker> workers = new HashSet<>();
+    private final List<Worker> workers = new ArrayList<>(0);
 
     /** Parked workers, the last to park first, so that the others can time out. */
     private final ArrayDeque<Worker> idle = new ArrayDeque<>(0);
 
     private final LogLimit failureLines = new LogLimit();
     private @Nullable Worker scout;
+
+    /** Whether the scout may be on the bell. If not, it is awake, and there is no need to look. */
+    private boolean hung;
+
     private int size;
     private int largest;
     private int away;
@@ -43,6 +47,10 @@ final class Crew {
 
     int size() {
         return size;
+    }
+
+    List<Worker> workers() {
+        return workers;
     }
 
     int largest() {
@@ -92,6 +100,7 @@ final class Crew {
 
     private Worker enlist() {
         Worker worker = new Worker(floor, runner);
+        worker.index = workers.size();
         workers.add(worker);
         size++;
         return worker;
@@ -141,7 +150,7 @@ final class Crew {
             case IDLE -> {
                 if (scout == worker) {
                     scout = null;
-                    floor.door.bell.set(null);
+                    hang(null);
                 } else {
                     idle.removeLastOccurrence(worker);
                 }
@@ -164,7 +173,11 @@ final class Crew {
     /** The worker is about to complete a future. */
     void sendToTell(Worker worker, boolean hasStages, long now) {
         floor.telling++;
-        away += hasStages ? 1 : 0;
+        if (hasStages) {
+            away++;
+            // Tasks in the inbox were counting on this thread.
+            floor.collect();
+        }
         worker.post = hasStages ? Worker.Post.AWAY : Worker.Post.TELLING;
         worker.freeSince = now;
     }
@@ -185,26 +198,35 @@ final class Crew {
             idle.push(former);
         }
         scout = worker;
-        if (!lookAgain) {
-            floor.door.bell.set(worker);
-        }
+        hang(lookAgain ? null : worker);
     }
 
     /** Sees that some worker will notice new work, and returns the one to wake if there is work already. */
     @Nullable
     Worker appointScout() {
+        if (scout == null ? idle.isEmpty() : !hung) {
+            return null;
+        }
         boolean hasWork = !floor.starting.isEmpty();
         if (!hasWork && !floor.hasFreeSlot()) {
             return null;
         }
         if (scout == null) {
-            if (idle.isEmpty()) {
-                return null;
-            }
             scout = idle.pop();
-            floor.door.bell.set(scout);
+            hang(scout);
         }
-        return floor.door.bell.get() != null && (hasWork || !floor.door.inbox.isEmpty()) ? floor.door.takeBell() : null;
+        if (!hasWork && floor.inbox.isEmpty()) {
+            return null;
+        }
+        hung = false;
+        return floor.door.takeBell();
+    }
+
+    private void hang(@Nullable Worker worker) {
+        if (hung || worker != null) {
+            hung = worker != null;
+            floor.door.bell.set(worker);
+        }
     }
 
     /** How long a worker with nothing to do should stay, in all. */
@@ -218,8 +240,13 @@ final class Crew {
 
     /** Under both locks, since the door counts on its threads. */
     void dismiss(Worker worker) {
-        if (workers.remove(worker)) {
-            size--;
+        if (worker.index >= 0) {
+            Worker last = workers.remove(--size);
+            if (last != worker) {
+                last.index = worker.index;
+                workers.set(last.index, last);
+            }
+            worker.index = -1;
             floor.limit(Math.max(floor.tuning.leastLimit(), Math.min(floor.limit(), size)));
         }
     }

@@ -38,14 +38,17 @@ import org.jspecify.annotations.Nullable;
  * <p>No user code runs under a lock. It is put off as {@link Chores}. A future's result is decided under the lock,
  * with the counts, and published after it. Interrupts are sent under the lock, and a worker clears its flag under the
  * lock, so one cannot reach the wrong task.
+ *
+ * <p>Running tasks are in no list, and the inbox is read no further than a worker needs. Each reference stored in a
+ * long-lived object costs a memory fence under G1, and a plain task's whole way makes only three.
  */
-final class Floor {
+final class Floor extends Mutex {
     final Door door = new Door();
-    final Mutex lock = new Mutex();
+
     final Timekeeper clock;
     final Backlog backlog = new Backlog();
     final TaskList starting = new TaskList();
-    final TaskList running = new TaskList();
+
     final Ledger ledger = new Ledger();
     final Crew crew;
     final Losses losses;
@@ -56,7 +59,9 @@ final class Floor {
 
     // Written under both locks.
     volatile PoolSettings settings;
-    volatile Tuning tuning;
+
+    /** Immutable, so a submitter may read it without a lock; it then gets a recent one. */
+    Tuning tuning;
 
     Chores chores = new Chores();
     int lingering;
@@ -64,7 +69,9 @@ final class Floor {
     /** Futures and log lines that workers and couriers have yet to deliver. */
     int telling;
 
-    private final Door.Inbox inbox = door.inbox;
+    final Inbox inbox = door.inbox;
+    private int running;
+    private int publishedBound;
     private int limit;
     private boolean holdsDoor;
 
@@ -82,7 +89,7 @@ final class Floor {
     }
 
     int active() {
-        return starting.size() + running.size();
+        return starting.size() + running;
     }
 
     int held() {
@@ -102,14 +109,10 @@ final class Floor {
         return active() < limit;
     }
 
-    void lock() {
-        lock.lock();
-    }
-
     /** Takes both locks and empties the inbox, so that every figure is exact. */
     void lockAll() {
-        door.lock.lock();
-        lock.lock();
+        door.lock();
+        lock();
         holdsDoor = true;
         collect();
     }
@@ -138,13 +141,9 @@ final class Floor {
         }
     }
 
-    /** Gives each free slot to the task whose turn it is. */
-    void fill() {
-        while (hasFreeSlot()) {
-            Task task = backlog.poll();
-            if (task == null && (task = inbox.poll()) == null) {
-                return;
-            }
+    /** Gives each free slot to the queued task whose turn it is. */
+    private void fill() {
+        for (Task task; hasFreeSlot() && (task = backlog.poll()) != null; ) {
             giveSlot(task);
         }
     }
@@ -157,11 +156,15 @@ final class Floor {
     /** Begins the next task that has a slot, if any. */
     @Nullable
     Task begin(Worker worker, long now) {
-        fill();
         Task task = starting.first();
         if (task != null) {
             starting.remove(task);
-            running.add(task);
+        } else if (hasFreeSlot() && (task = backlog.poll()) == null) {
+            task = inbox.poll();
+        }
+        if (task != null) {
+            running++;
+            worker.task = task;
             task.state = Task.RUNNING;
             task.holder = worker;
             // The worker read the clock before it had the lock, perhaps before this task came.
@@ -181,7 +184,8 @@ final class Floor {
         boolean decisive = settle(task, outcome, null);
         ledger.runs.record(now - task.worker().startedAt, now);
         lingering--;
-        running.remove(task);
+        running--;
+        task.worker().task = null;
         task.clear();
         return decisive;
     }
@@ -258,7 +262,7 @@ final class Floor {
             fill();
             waitingRoom.admit();
             crew.hire();
-            door.publish(held(), doorBound());
+            publish();
             sleeper = crew.appointScout();
             if (chores.pending()) {
                 due = chores;
@@ -269,16 +273,24 @@ final class Floor {
         } finally {
             boolean both = holdsDoor;
             holdsDoor = false;
-            lock.unlock();
+            release();
             if (both) {
-                door.forgetReleased();
-                door.lock.unlock();
+                door.unlock();
             }
         }
         if (sleeper != null) {
             sleeper.wake();
         }
         return due;
+    }
+
+    private void publish() {
+        inbox.publish(held());
+        int bound = doorBound();
+        if (bound != publishedBound) {
+            publishedBound = bound;
+            door.bound(bound);
+        }
     }
 
     /** Below this many tasks held, a newcomer surely has room and needs no new thread. */

@@ -6,26 +6,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** A pool's state, the ways to stop it, and waiting for it to go quiet. */
 final class Lifecycle {
     private final Floor floor;
-    private final Condition quiet;
+    private final List<Thread> waiters = new ArrayList<>(0);
 
-    /** Written under the floor's lock, and under both when it leaves RUNNING. */
-    private volatile State state = State.RUNNING;
-
-    private int waiters;
+    /** Guarded by the floor's lock, and written under both when it leaves RUNNING. */
+    private State state = State.RUNNING;
 
     Lifecycle(Floor floor) {
         this.floor = floor;
-        this.quiet = floor.lock.newCondition();
     }
 
     State state() {
         return state;
+    }
+
+    /** Outside the locks. */
+    State currentState() {
+        floor.lock();
+        State now = state;
+        floor.release();
+        return now;
     }
 
     /** Makes a new or suspended pool ready for work. */
@@ -87,17 +92,18 @@ final class Lifecycle {
 
     /** Under the floor's lock. */
     boolean isIdle() {
-        return floor.held() == 0 && floor.telling == 0 && floor.door.inbox.isEmpty();
+        return floor.held() == 0 && floor.telling == 0 && floor.inbox.isEmpty();
     }
 
     /** Under the floor's lock, whenever it is let go. */
     void noticeIdle() {
-        if ((waiters > 0 || state == State.SHUTTING_DOWN) && isIdle()) {
+        if ((!waiters.isEmpty() || state == State.SHUTTING_DOWN) && isIdle()) {
             if (state == State.SHUTTING_DOWN && floor.crew.size() == 0) {
                 state = State.TERMINATED;
                 floor.patrol.stop();
             }
-            quiet.signalAll();
+            waiters.forEach(LockSupport::unpark);
+            waiters.clear();
         }
     }
 
@@ -110,18 +116,25 @@ final class Lifecycle {
     }
 
     private boolean await(BooleanSupplier done, long nanos) throws InterruptedException {
-        floor.lock();
-        waiters++;
-        try {
-            for (long left = nanos; !done.getAsBoolean(); left = quiet.awaitNanos(left)) {
-                if (left <= 0) {
+        Thread self = Thread.currentThread();
+        long end = System.nanoTime() + Math.max(0, Math.min(nanos, Timekeeper.NEVER));
+        while (true) {
+            long left = end - System.nanoTime();
+            floor.lock();
+            try {
+                waiters.remove(self);
+                if (done.getAsBoolean()) {
+                    return true;
+                } else if (left <= 0) {
                     return false;
+                } else if (Thread.interrupted()) {
+                    throw new InterruptedException();
                 }
+                waiters.add(self);
+            } finally {
+                floor.release();
             }
-            return true;
-        } finally {
-            waiters--;
-            floor.unlock();
+            LockSupport.parkNanos(this, left);
         }
     }
 }

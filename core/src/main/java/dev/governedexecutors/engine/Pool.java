@@ -191,16 +191,16 @@ public final class Pool extends Submitter implements GovernedExecutor {
 
     @Override
     public boolean isShutdown() {
-        return floor.lifecycle.state() == State.SHUTTING_DOWN || isTerminated();
+        return floor.lifecycle.currentState() == State.SHUTTING_DOWN || isTerminated();
     }
 
     @Override
     public boolean isTerminated() {
-        return floor.lifecycle.state() == State.TERMINATED;
+        return floor.lifecycle.currentState() == State.TERMINATED;
     }
 
     @Override
     public String toString() {
-        return "GovernedExecutor[" + name() + ", " + floor.lifecycle.state() + "]";
+        return "GovernedExecutor[" + name() + ", " + floor.lifecycle.currentState() + "]";
     }
 }

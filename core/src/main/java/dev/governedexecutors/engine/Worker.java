@@ -26,7 +26,14 @@ final class Worker implements Runnable {
 
     // Guarded by the floor's lock.
     Post post = Post.NEW;
+
+    @Nullable
+    Task task;
+
     long startedAt;
+
+    /** Its place in the crew's list. */
+    int index;
 
     /** When its last task ended. */
     long freeSince;
