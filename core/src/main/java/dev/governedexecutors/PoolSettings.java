@@ -14,6 +14,7 @@ import static dev.governedexecutors.Setting.QUEUE_CAPACITY;
 import static dev.governedexecutors.Setting.REJECTION_POLICY;
 import static dev.governedexecutors.Setting.SHUTDOWN_TIMEOUT;
 import static dev.governedexecutors.Setting.THREAD_NAME_PREFIX;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -52,10 +53,10 @@ public final class PoolSettings {
     private Object defaultOf(Setting setting) {
         return switch (setting) {
             case KIND -> PoolKind.PLATFORM;
-            case MAX_SIZE -> coreSize() > 0 ? coreSize() : 8;
+            case MAX_SIZE -> defaultMaxSize();
             case CORE_SIZE -> 0;
             case KEEP_ALIVE -> Duration.ofSeconds(60);
-            case ALLOW_CORE_THREAD_TIMEOUT, PRESTART, DAEMON -> false;
+            case ALLOW_CORE_THREAD_TIMEOUT, PRESTART, DAEMON, ADAPTIVE -> false;
             case GROWTH -> Growth.THREADS_FIRST;
             case QUEUE_CAPACITY -> 100;
             case REJECTION_POLICY -> RejectionPolicy.ABORT;
@@ -63,7 +64,23 @@ public final class PoolSettings {
             case SHUTDOWN_TIMEOUT -> Duration.ofSeconds(20);
             case THREAD_NAME_PREFIX -> name + "-";
             case PROPAGATE_CONTEXT -> true;
+            case MAX_WAIT, DEADLINE, RUN_TIMEOUT, SIZING_WAIT_TIME, SIZING_COMPUTE_TIME -> NONE;
         };
+    }
+
+    private int defaultMaxSize() {
+        if (isSet(Setting.SIZING_WAIT_TIME) && isSet(Setting.SIZING_COMPUTE_TIME)) {
+            // The JVM's count follows a container's CPU limit.
+            return threadsFor(
+                    Runtime.getRuntime().availableProcessors(), (Duration) get(Setting.SIZING_WAIT_TIME), (Duration)
+                            get(Setting.SIZING_COMPUTE_TIME));
+        }
+        return coreSize() > 0 ? coreSize() : 8;
+    }
+
+    static int threadsFor(int cpus, Duration wait, Duration compute) {
+        double ratio = (double) NANOSECONDS.convert(wait) / (double) NANOSECONDS.convert(compute);
+        return (int) Math.rint(cpus * (1 + ratio));
     }
 
     public String name() {
@@ -124,6 +141,25 @@ public final class PoolSettings {
 
     public boolean propagateContext() {
         return (boolean) get(PROPAGATE_CONTEXT);
+    }
+
+    /** {@link #NONE} if there is none. */
+    public Duration maxWait() {
+        return (Duration) get(Setting.MAX_WAIT);
+    }
+
+    public boolean adaptive() {
+        return (boolean) get(Setting.ADAPTIVE);
+    }
+
+    /** {@link #NONE} if there is none. */
+    public Duration deadline() {
+        return (Duration) get(Setting.DEADLINE);
+    }
+
+    /** {@link #NONE} if there is none. */
+    public Duration runTimeout() {
+        return (Duration) get(Setting.RUN_TIMEOUT);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.governedexecutors;
 
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -30,4 +31,11 @@ public interface PoolView extends Executor {
 
     /** Like {@link #submit(Callable)}; the future gives null. */
     CompletableFuture<?> submit(Runnable task);
+
+    /**
+     * A view whose tasks are worthless this long after each is submitted. One that would not start in time is refused,
+     * and one whose time passes in the queue is dropped; a running task is left alone. The shortest of this, an earlier
+     * view's and the pool's {@code deadline} applies. Tasks that such a task submits do not inherit it.
+     */
+    PoolView withDeadline(Duration deadline);
 }

@@ -27,7 +27,7 @@ public interface Refusal {
     /** What happened, with figures, and what to do. Formatted on each call. */
     String getMessage();
 
-    /** The reasons for which a task is rejected (never accepted) or dropped (accepted, never started). */
+    /** The reasons for which a task is rejected (never accepted), dropped (accepted, never started) or cut short. */
     enum Reason {
         /** There was neither a free slot nor a place in the queue. */
         QUEUE_FULL,
@@ -46,7 +46,9 @@ public interface Refusal {
         /** Its deadline passed in the queue. */
         EXPIRED,
         /** Running tasks were deadlocked waiting for it. */
-        STARVED;
+        STARVED,
+        /** It ran longer than {@code run-timeout}. Neither a rejection nor a drop. */
+        TIMED_OUT;
 
         /** The reasons for a rejection. */
         public static List<Reason> rejections() {

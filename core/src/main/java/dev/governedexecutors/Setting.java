@@ -17,9 +17,16 @@ public enum Setting {
     SHUTDOWN_TIMEOUT(Duration.class),
     THREAD_NAME_PREFIX(String.class),
     DAEMON(Boolean.class),
-    PROPAGATE_CONTEXT(Boolean.class);
+    PROPAGATE_CONTEXT(Boolean.class),
+    MAX_WAIT(Duration.class),
+    ADAPTIVE(Boolean.class),
+    DEADLINE(Duration.class),
+    RUN_TIMEOUT(Duration.class),
+    SIZING_WAIT_TIME(Duration.class),
+    SIZING_COMPUTE_TIME(Duration.class);
 
     private final Class<?> type;
+    private final String key = Words.kebab(this).replace("sizing-", "sizing.");
 
     Setting(Class<?> type) {
         this.type = type;
@@ -27,7 +34,7 @@ public enum Setting {
 
     /** The key in configuration, such as {@code max-size}. */
     public String key() {
-        return Words.kebab(this);
+        return key;
     }
 
     /** The class of its values. */
@@ -37,7 +44,7 @@ public enum Setting {
 
     /** Whether {@link PoolSettings#NONE}, written {@code none}, is a value of this setting. */
     public boolean takesNone() {
-        return this == BLOCK_TIMEOUT;
+        return this == BLOCK_TIMEOUT || this == MAX_WAIT || this == DEADLINE || this == RUN_TIMEOUT;
     }
 
     /** The same as {@link #key()}. */

@@ -1,12 +1,18 @@
 package dev.governedexecutors;
 
+import static dev.governedexecutors.Setting.ADAPTIVE;
 import static dev.governedexecutors.Setting.ALLOW_CORE_THREAD_TIMEOUT;
 import static dev.governedexecutors.Setting.BLOCK_TIMEOUT;
 import static dev.governedexecutors.Setting.CORE_SIZE;
+import static dev.governedexecutors.Setting.GROWTH;
 import static dev.governedexecutors.Setting.MAX_SIZE;
+import static dev.governedexecutors.Setting.MAX_WAIT;
 import static dev.governedexecutors.Setting.PRESTART;
 import static dev.governedexecutors.Setting.QUEUE_CAPACITY;
 import static dev.governedexecutors.Setting.REJECTION_POLICY;
+import static dev.governedexecutors.Setting.RUN_TIMEOUT;
+import static dev.governedexecutors.Setting.SIZING_COMPUTE_TIME;
+import static dev.governedexecutors.Setting.SIZING_WAIT_TIME;
 
 import dev.governedexecutors.InvalidSettingsException.Fault;
 import java.time.Duration;
@@ -35,7 +41,9 @@ final class SettingRules {
     private SettingRules(PoolSettings settings) {
         this.settings = settings;
         checkRanges();
+        checkSizing();
         checkConflicts();
+        checkOverload();
     }
 
     static PoolSettings resolve(String name, Map<Setting, Object> given, Map<Setting, Object> fallbacks) {
@@ -96,15 +104,17 @@ final class SettingRules {
     }
 
     private void checkTime(Setting setting, Duration time) {
-        if (time.equals(PoolSettings.NONE) && setting.takesNone()) {
+        if (!settings.isSet(setting) || (time.equals(PoolSettings.NONE) && setting.takesNone())) {
             return;
         }
-        boolean takesZero = !setting.takesNone();
+        boolean takesZero = !setting.takesNone() && setting != SIZING_COMPUTE_TIME;
         if (time.isNegative() || (time.isZero() && !takesZero) || time.compareTo(LONGEST) > 0) {
             faults.add(new Fault(
                     setting,
                     "is " + settings.text(setting) + ", which is out of range",
-                    takesZero ? "Use a time from 0s to 365d." : "Use a time above 0s and up to 365d, or none."));
+                    takesZero
+                            ? "Use a time from 0s to 365d."
+                            : "Use a time above 0s and up to 365d" + (setting.takesNone() ? ", or none." : ".")));
         }
     }
 
@@ -112,7 +122,12 @@ final class SettingRules {
         RejectionPolicy policy = settings.rejectionPolicy();
         int core = settings.coreSize();
         if (core > settings.maxSize()) {
-            conflict(CORE_SIZE, "above max-size " + settings.maxSize(), "Lower core-size or raise max-size.", MAX_SIZE);
+            conflict(
+                    CORE_SIZE,
+                    "above max-size " + settings.maxSize(),
+                    "Lower core-size or raise max-size.",
+                    MAX_SIZE,
+                    SIZING_WAIT_TIME);
         }
         if (core == 0 && settings.prestart()) {
             conflict(PRESTART, "but core-size is 0, so no thread would start", "Set core-size, or remove prestart.");
@@ -137,6 +152,49 @@ final class SettingRules {
                     "but under rejection-policy " + policy + " no submitter waits",
                     "Set rejection-policy to block, or remove block-timeout.");
         }
+    }
+
+    private void checkSizing() {
+        if (settings.isSet(MAX_SIZE)) {
+            conflict(SIZING_WAIT_TIME, "but max-size is set too", "Remove max-size or sizing.", MAX_SIZE);
+        } else if (settings.maxSize() > MOST_THREADS) {
+            conflict(
+                    SIZING_WAIT_TIME,
+                    "which with sizing.compute-time gives " + settings.maxSize() + " threads, over the limit of "
+                            + MOST_THREADS,
+                    "Check both times, or set max-size instead.",
+                    SIZING_COMPUTE_TIME);
+        }
+        if (!settings.isSet(SIZING_COMPUTE_TIME)) {
+            conflict(SIZING_WAIT_TIME, "but sizing.compute-time is not set", "Set both, or neither.");
+        }
+        if (!settings.isSet(SIZING_WAIT_TIME)) {
+            conflict(SIZING_COMPUTE_TIME, "but sizing.wait-time is not set", "Set both, or neither.");
+        }
+    }
+
+    private void checkOverload() {
+        if (!has(MAX_WAIT) && settings.adaptive()) {
+            conflict(ADAPTIVE, "but without max-wait the pool cannot tell that it is overloaded", "Set max-wait too.");
+        }
+        if (has(MAX_WAIT) && settings.growth() == Growth.QUEUE_FIRST) {
+            conflict(
+                    MAX_WAIT,
+                    "but growth queue-first adds threads only when the queue is full, which max-wait prevents",
+                    "Use threads-first, or remove max-wait.",
+                    GROWTH);
+        }
+        if (has(RUN_TIMEOUT) && settings.rejectionPolicy() == RejectionPolicy.CALLER_RUNS) {
+            conflict(
+                    RUN_TIMEOUT,
+                    "but under rejection-policy caller-runs a task may run on a thread that is not ours to interrupt",
+                    "Use block or abort, or remove run-timeout.",
+                    REJECTION_POLICY);
+        }
+    }
+
+    private boolean has(Setting time) {
+        return !settings.get(time).equals(PoolSettings.NONE);
     }
 
     /** Notes a conflict, if the setting was given. The others are those whose fallback could stand back instead. */

@@ -114,4 +114,29 @@ public abstract class SettingsBuilder<B extends SettingsBuilder<B>> {
     public B propagateContext(boolean propagateContext) {
         return set(Setting.PROPAGATE_CONTEXT, propagateContext);
     }
+
+    /** Refuses a task whose predicted wait is longer, and keeps the queue short under standing overload. */
+    public B maxWait(Duration maxWait) {
+        return set(Setting.MAX_WAIT, maxWait);
+    }
+
+    /** Under standing overload, finds the concurrency with the most completions a second. Needs {@code max-wait}. */
+    public B adaptive(boolean adaptive) {
+        return set(Setting.ADAPTIVE, adaptive);
+    }
+
+    /** Each task's time from submission until nobody wants its result. It never interrupts a running task. */
+    public B deadline(Duration deadline) {
+        return set(Setting.DEADLINE, deadline);
+    }
+
+    /** Interrupts a task that runs longer, and fails its future with a {@link TaskTimeoutException}. */
+    public B runTimeout(Duration runTimeout) {
+        return set(Setting.RUN_TIMEOUT, runTimeout);
+    }
+
+    /** Derives {@code max-size} from a typical task: CPUs times (1 + wait / compute). */
+    public B sizing(Duration waitTime, Duration computeTime) {
+        return set(Setting.SIZING_WAIT_TIME, waitTime).set(Setting.SIZING_COMPUTE_TIME, computeTime);
+    }
 }

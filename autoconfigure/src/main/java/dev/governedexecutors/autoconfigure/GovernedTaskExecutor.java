@@ -3,6 +3,7 @@ package dev.governedexecutors.autoconfigure;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
+import dev.governedexecutors.PoolView;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -30,6 +31,11 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
     @Override
     public void execute(Runnable task) {
         pool.execute(task);
+    }
+
+    @Override
+    public PoolView withDeadline(Duration deadline) {
+        return pool.withDeadline(deadline);
     }
 
     @Override

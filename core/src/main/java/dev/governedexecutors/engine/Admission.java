@@ -15,21 +15,54 @@ final class Admission {
     /** Accepts the task, or gives the reason not to and counts nothing. */
     @Nullable
     Reason admit(Task task, long now) {
+        Reason reason = judge(task, now);
+        if (reason == null) {
+            floor.accept(task, now);
+        }
+        return reason;
+    }
+
+    private @Nullable Reason judge(Task task, long now) {
+        Tuning tuning = floor.tuning;
         if (floor.lifecycle.state() != State.RUNNING) {
             return Reason.SHUTDOWN;
         }
-        if (!hasRoom() && floor.limit() < floor.tuning.maxSize()) {
-            // Queue-first growth. The new slot goes to the oldest task, and the newcomer takes its place.
+        if (task.deadline <= now) {
+            return Reason.DEADLINE;
+        }
+        if (tuning.isPaced() || task.hasDeadline()) {
+            floor.pace.refresh(now);
+        }
+        if (isFull() && tuning.queuesFirst() && floor.limit() < tuning.maxSize()) {
+            // The new slot goes to the oldest task, and the newcomer takes its place.
             floor.limit(floor.limit() + 1);
         }
-        if (!hasRoom()) {
+        if (floor.hasFreeSlot()) {
+            return null;
+        }
+        if (isFull()) {
             return Reason.QUEUE_FULL;
         }
-        floor.accept(task, now);
-        return null;
+        if (tuning.maxWait() < Timekeeper.NEVER && position() > floor.pace.places()) {
+            return Reason.WAIT_TOO_LONG;
+        }
+        return missesDeadline(task, now) ? Reason.DEADLINE : null;
     }
 
-    private boolean hasRoom() {
-        return floor.hasFreeSlot() || floor.backlog.size() < floor.tuning.capacity();
+    private boolean isFull() {
+        return !floor.hasFreeSlot() && floor.backlog.size() >= floor.tuning.capacity();
+    }
+
+    boolean missesDeadline(Task task, long now) {
+        return task.hasDeadline() && predictedWait() > task.deadline - now;
+    }
+
+    long predictedWait() {
+        return floor.pace.predictor.waitAt(position());
+    }
+
+    /** How many slots must come free for a newcomer to start. */
+    private long position() {
+        return floor.backlog.size() + 1L + Math.max(0, floor.active() - floor.limit());
     }
 }

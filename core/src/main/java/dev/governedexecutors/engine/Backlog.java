@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The tasks that hold a place, and who among them is next. Guarded by the floor's lock. */
 final class Backlog {
+    final Deadlines deadlines = new Deadlines();
+
     private final TaskList arrivals = new TaskList();
 
     int size() {
@@ -12,10 +14,14 @@ final class Backlog {
 
     void add(Task task) {
         arrivals.add(task);
+        if (task.hasDeadline() && task.droppable()) {
+            deadlines.add(task);
+        }
     }
 
     void remove(Task task) {
         arrivals.remove(task);
+        deadlines.remove(task);
     }
 
     /** Takes the task whose turn it is, if any. */
@@ -23,7 +29,7 @@ final class Backlog {
     Task poll() {
         Task task = arrivals.first();
         if (task != null) {
-            arrivals.remove(task);
+            remove(task);
         }
         return task;
     }

@@ -14,6 +14,7 @@ final class Census {
         floor.lockAll();
         try {
             long now = floor.clock.now();
+            floor.pace.keepUp(now);
             Task oldest = floor.backlog.oldest();
             return new PoolSnapshot(
                     floor.settings,

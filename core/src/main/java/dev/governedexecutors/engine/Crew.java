@@ -133,12 +133,12 @@ final class Crew {
         }
         if (sponsor != null && (sponsor.state == Task.STARTING || sponsor.state == Task.QUEUED)) {
             floor.settle(sponsor, Outcome.REJECTED, Reason.NO_THREAD);
-            return floor.losses.verdict(Reason.NO_THREAD, false, 0);
+            return floor.losses.refusal(sponsor, Reason.NO_THREAD, now);
         }
         // Where some thread lives, it will come to these tasks. A task that cannot be dropped waits for the next try.
         Task task = floor.starting.first();
         if (size == 0 && task != null && task.droppable()) {
-            floor.losses.drop(task, floor.losses.loss(Reason.NO_THREAD, true), now);
+            floor.losses.drop(task, floor.losses.loss(Reason.NO_THREAD, now), now);
         }
         return null;
     }
@@ -247,7 +247,9 @@ final class Crew {
                 workers.set(last.index, last);
             }
             worker.index = -1;
-            floor.limit(Math.max(floor.tuning.leastLimit(), Math.min(floor.limit(), size)));
+            if (floor.tuning.queuesFirst()) {
+                floor.limit(Math.max(floor.tuning.leastLimit(), Math.min(floor.limit(), size)));
+            }
         }
     }
 

@@ -23,6 +23,9 @@ final class Door {
     /** Written under the floor's lock. */
     private volatile int bound;
 
+    /** Likewise. A bound that comes from a forecast goes out of date, even if nothing happens. */
+    private volatile long boundUntil = Timekeeper.NEVER;
+
     /** The door's lock, and what it guards. */
     private static final class Tail extends Mutex {
         Task last = new Task(null);
@@ -35,7 +38,7 @@ final class Door {
         Tail end = tail;
         end.lock();
         try {
-            int room = bound;
+            int room = task.acceptedAt < boundUntil ? bound : 0;
             if (end.appended - end.releasedSeen >= room) {
                 long released = inbox.released();
                 if (end.appended - released >= room) {
@@ -62,9 +65,10 @@ final class Door {
         return bell.get() == null ? null : bell.getAndSet(null);
     }
 
-    /** Under the floor's lock, and after {@link Inbox#publish}: how many tasks the pool may hold. */
-    void bound(int tasks) {
+    /** Under the floor's lock, and after {@link Inbox#publish}: how many tasks the pool may hold, and until when. */
+    void bound(int tasks, long until) {
         bound = tasks;
+        boundUntil = until;
     }
 
     void lock() {

@@ -56,6 +56,7 @@ final class Floor extends Mutex {
     final WaitingRoom waitingRoom;
     final Lifecycle lifecycle;
     final Patrol patrol;
+    final Pace pace;
 
     // Written under both locks.
     volatile PoolSettings settings;
@@ -72,6 +73,7 @@ final class Floor extends Mutex {
     final Inbox inbox = door.inbox;
     private int running;
     private int publishedBound;
+    private long publishedUntil = Timekeeper.NEVER;
     private int limit;
     private boolean holdsDoor;
 
@@ -86,6 +88,7 @@ final class Floor extends Mutex {
         this.waitingRoom = new WaitingRoom(this);
         this.lifecycle = new Lifecycle(this);
         this.patrol = new Patrol(this);
+        this.pace = new Pace(this);
     }
 
     int active() {
@@ -102,7 +105,7 @@ final class Floor extends Mutex {
 
     void limit(int slots) {
         limit = slots;
-        fill();
+        collect();
     }
 
     boolean hasFreeSlot() {
@@ -129,6 +132,7 @@ final class Floor extends Mutex {
     void accept(Task task, long now) {
         task.acceptedAt = now;
         ledger.submittedDirectly++;
+        patrol.watch(now);
         place(task);
     }
 
@@ -138,6 +142,9 @@ final class Floor extends Mutex {
         } else {
             task.state = Task.QUEUED;
             backlog.add(task);
+            if (task.deadlineIndex != 0) {
+                patrol.comeBy(task.deadline);
+            }
         }
     }
 
@@ -156,11 +163,12 @@ final class Floor extends Mutex {
     /** Begins the next task that has a slot, if any. */
     @Nullable
     Task begin(Worker worker, long now) {
-        Task task = starting.first();
-        if (task != null) {
-            starting.remove(task);
-        } else if (hasFreeSlot() && (task = backlog.poll()) == null) {
-            task = inbox.poll();
+        Task task = takeNext();
+        while (task != null && task.deadline <= now && task.droppable()) {
+            // The patrol is late, or the deadline passed while a worker woke.
+            giveSlot(task);
+            losses.drop(task, losses.loss(Reason.EXPIRED, now), now);
+            task = takeNext();
         }
         if (task != null) {
             running++;
@@ -171,8 +179,22 @@ final class Floor extends Mutex {
             worker.startedAt = Math.max(now, task.acceptedAt);
             ledger.waits.record(worker.startedAt - task.acceptedAt, now);
             patrol.watch(now);
+            patrol.comeBy(worker.startedAt + tuning.runTimeout());
         }
         return task;
+    }
+
+    private @Nullable Task takeNext() {
+        Task task = starting.first();
+        if (task != null) {
+            starting.remove(task);
+            return task;
+        }
+        if (!hasFreeSlot()) {
+            return null;
+        }
+        task = backlog.poll();
+        return task != null ? task : inbox.poll();
     }
 
     /**
@@ -182,11 +204,14 @@ final class Floor extends Mutex {
      */
     boolean end(Task task, Outcome outcome, long now) {
         boolean decisive = settle(task, outcome, null);
-        ledger.runs.record(now - task.worker().startedAt, now);
+        long run = now - task.worker().startedAt;
+        ledger.runs.record(run, now);
+        pace.ended(run, now);
         lingering--;
         running--;
         task.worker().task = null;
         task.clear();
+        pace.keepUp(now);
         return decisive;
     }
 
@@ -287,17 +312,19 @@ final class Floor extends Mutex {
     private void publish() {
         inbox.publish(held());
         int bound = doorBound();
-        if (bound != publishedBound) {
+        long until = pace.goodUntil();
+        if (bound != publishedBound || until != publishedUntil) {
             publishedBound = bound;
-            door.bound(bound);
+            publishedUntil = until;
+            door.bound(bound, until);
         }
     }
 
     /** Below this many tasks held, a newcomer surely has room and needs no new thread. */
     private int doorBound() {
-        if (lifecycle.state() != State.RUNNING || !waitingRoom.isEmpty()) {
+        if (lifecycle.state() != State.RUNNING || !waitingRoom.isEmpty() || patrol.wouldMissDeadlines()) {
             return 0;
         }
-        return crew.isComplete() ? limit + tuning.capacity() : crew.available();
+        return crew.isComplete() ? limit + pace.doorPlaces() : crew.available();
     }
 }

@@ -26,11 +26,12 @@ final class Gate {
      *
      * @param withPolicy whether a refusal goes to the rejection policy, or only makes the result false
      */
-    boolean submit(Task task, boolean withPolicy) {
+    boolean submit(Task task, Route route, boolean withPolicy) {
         runner.prepare(task);
         long now = clock.now();
         task.acceptedAt = now;
-        return door.offer(task) || judge(task, withPolicy, now);
+        task.deadline = now + Math.min(route.deadline(), floor.tuning.deadline());
+        return (route.isPlain() && door.offer(task)) || judge(task, withPolicy, now);
     }
 
     private boolean judge(Task task, boolean withPolicy, long now) {
@@ -41,12 +42,15 @@ final class Gate {
         floor.lockAll();
         try {
             reason = floor.admission.admit(task, now);
+            if (reason != null && (Overflow.appliesTo(reason) || missesPoolsDeadline(task, reason))) {
+                floor.pace.refused(now);
+            }
             if (reason == null) {
                 noThread = floor.crew.hireFor(task);
             } else if (withPolicy) {
                 sequel = overflow.apply(policy, task, reason, now);
             } else {
-                floor.losses.reject(reason, 0, now);
+                floor.losses.reject(task, reason, now);
             }
         } finally {
             floor.unlock();
@@ -59,5 +63,10 @@ final class Gate {
             throw floor.losses.exceptionFor(verdict);
         }
         return reason == null && verdict == null;
+    }
+
+    /** One caller's impatience is no sign of overload. */
+    private boolean missesPoolsDeadline(Task task, Reason reason) {
+        return reason == Reason.DEADLINE && task.deadline - task.acceptedAt == floor.tuning.deadline();
     }
 }

@@ -72,8 +72,8 @@ final class Lifecycle {
 
     private List<Runnable> abandonAll() {
         List<Runnable> unstarted = new ArrayList<>();
-        Losses.Loss loss = floor.losses.loss(Reason.SHUTDOWN, true);
         long now = floor.clock.now();
+        Losses.Loss loss = floor.losses.loss(Reason.SHUTDOWN, now);
         while (true) {
             Task task = floor.starting.isEmpty() ? floor.backlog.oldest() : floor.starting.first();
             if (task == null) {

@@ -2,18 +2,19 @@ package dev.governedexecutors.engine;
 
 import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.Refusal.Reason;
-import java.time.Duration;
+import dev.governedexecutors.TaskTimeoutException;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Rejects and drops tasks, so that neither is ever silent: each is counted, logged, and told to whoever waits. */
+/** Rejects, drops and times out tasks, never in silence: each is counted, logged, and told to whoever waits. */
 final class Losses {
     private final Floor floor;
     private final PoolHost host;
     private final LogLimit rejectionLines = new LogLimit();
     private final LogLimit dropLines = new LogLimit();
+    private final LogLimit timeoutLines = new LogLimit();
 
     Losses(Floor floor, PoolHost host) {
         this.floor = floor;
@@ -27,7 +28,17 @@ final class Losses {
 
     // The rest is called under the floor's lock.
 
-    Verdict verdict(Reason reason, boolean accepted, long waited) {
+    /** Why a task is not accepted. Its {@code acceptedAt} is when it was offered. */
+    Verdict refusal(Task task, Reason reason, long now) {
+        floor.pace.refresh(now);
+        return switch (reason) {
+            case WAIT_TOO_LONG -> verdict(reason, false, floor.admission.predictedWait(), floor.tuning.maxWait(), now);
+            case DEADLINE -> verdict(reason, false, floor.admission.predictedWait(), task.deadline - now, now);
+            default -> verdict(reason, false, now - task.acceptedAt, 0, now);
+        };
+    }
+
+    private Verdict verdict(Reason reason, boolean accepted, long time, long allowed, long now) {
         return new Verdict(
                 floor.settings.name(),
                 reason,
@@ -36,17 +47,30 @@ final class Losses {
                 floor.limit(),
                 floor.backlog.size(),
                 floor.tuning.capacity(),
-                waited,
-                Duration.ofSeconds(1));
+                time,
+                allowed,
+                floor.pace.retryAfter(now));
     }
 
     /** Counts a submission that was never accepted. */
-    void reject(Reason reason, long waited, long now) {
+    void reject(Task task, Reason reason, long now) {
         floor.ledger.submittedDirectly++;
         floor.ledger.count(Outcome.REJECTED, reason);
         if (rejectionLines.allows(now)) {
-            log(verdict(reason, false, waited), rejectionLines);
+            log(refusal(task, reason, now), rejectionLines);
         }
+    }
+
+    /** Rejects a task without telling its submitter, except through its future. */
+    void discard(Task task, Reason reason, long now) {
+        reject(task, reason, now);
+        abandon(task, new Loss(refusal(task, reason, now)));
+        task.clear();
+    }
+
+    /** What to drop tasks with, or time them out. */
+    Loss loss(Reason reason, long now) {
+        return new Loss(verdict(reason, true, 0, floor.tuning.runTimeout(), now));
     }
 
     /** Drops a task that has not started. */
@@ -58,8 +82,20 @@ final class Losses {
         }
     }
 
-    /** Ends every future that stands for a task that will not run. */
-    void abandon(Task task, Loss loss) {
+    /** Interrupts a task that has run too long, and fails it unless it was cancelled first. */
+    void timeOut(Task task, Loss loss, long now) {
+        task.timedOut = true;
+        if (floor.settle(task, Outcome.TIMED_OUT, null)) {
+            abandon(task, loss);
+            if (timeoutLines.allows(now)) {
+                log(loss.verdict, timeoutLines);
+            }
+        }
+        task.worker().interrupt();
+    }
+
+    /** Ends every future that stands for the task. */
+    private void abandon(Task task, Loss loss) {
         TaskFuture<?> future = task.future();
         if (future != null) {
             future.decideLost(loss);
@@ -68,10 +104,6 @@ final class Losses {
         if (task.original() instanceof Future<?> theirs) {
             floor.chores.tell(() -> theirs.cancel(false));
         }
-    }
-
-    Loss loss(Reason reason, boolean accepted) {
-        return new Loss(verdict(reason, accepted, 0));
     }
 
     private void log(Verdict verdict, LogLimit limit) {
@@ -92,7 +124,7 @@ final class Losses {
         public Throwable get() {
             Throwable made = exception;
             if (made == null) {
-                made = exceptionFor(verdict);
+                made = verdict.reason() == Reason.TIMED_OUT ? new TaskTimeoutException(verdict) : exceptionFor(verdict);
                 exception = made;
             }
             return made;

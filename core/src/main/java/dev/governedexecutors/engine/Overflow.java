@@ -46,36 +46,38 @@ final class Overflow {
     @Nullable
     Runnable apply(RejectionPolicy policy, Task task, Reason reason, long now) {
         return switch (appliesTo(reason) ? policy : RejectionPolicy.ABORT) {
-            case ABORT -> abort(reason, now);
+            case ABORT -> abort(task, reason, now);
             case DISCARD -> discard(task, reason, now);
             case DISCARD_OLDEST -> discardOldest(task, reason, now);
             case CALLER_RUNS -> callerRuns(task);
-            case BLOCK -> block(task, reason, now);
+            case BLOCK -> block(task, reason);
         };
     }
 
-    private Runnable abort(Reason reason, long now) {
-        floor.losses.reject(reason, 0, now);
-        Verdict verdict = floor.losses.verdict(reason, false, 0);
+    private Runnable abort(Task task, Reason reason, long now) {
+        floor.losses.reject(task, reason, now);
+        Verdict verdict = floor.losses.refusal(task, reason, now);
         return () -> refuse(verdict);
     }
 
     private @Nullable Runnable discard(Task task, Reason reason, long now) {
         if (!task.droppable()) {
-            return abort(reason, now);
+            return abort(task, reason, now);
         }
-        floor.losses.reject(reason, 0, now);
-        floor.losses.abandon(task, floor.losses.loss(reason, false));
-        task.clear();
+        floor.losses.discard(task, reason, now);
         return null;
     }
 
     private @Nullable Runnable discardOldest(Task task, Reason reason, long now) {
+
         Task victim = floor.backlog.oldest();
         if (victim == null || !victim.droppable()) {
-            return abort(reason, now);
+            return abort(task, reason, now);
         }
-        floor.losses.drop(victim, floor.losses.loss(Reason.EVICTED, true), now);
+        if (floor.admission.missesDeadline(task, now)) {
+            return abort(task, Reason.DEADLINE, now);
+        }
+        floor.losses.drop(victim, floor.losses.loss(Reason.EVICTED, now), now);
         floor.accept(task, now);
         return null;
     }
@@ -86,8 +88,8 @@ final class Overflow {
         return () -> runner.runOnCaller(task, floor);
     }
 
-    private Runnable block(Task task, Reason reason, long now) {
-        WaitingRoom.Waiter waiter = floor.waitingRoom.join(task, reason, now);
+    private Runnable block(Task task, Reason reason) {
+        WaitingRoom.Waiter waiter = floor.waitingRoom.join(task, reason);
         return () -> refuse(waiter.await(floor.tuning.blockTimeout()));
     }
 

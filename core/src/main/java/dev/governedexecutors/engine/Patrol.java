@@ -1,10 +1,12 @@
 package dev.governedexecutors.engine;
 
+import dev.governedexecutors.Refusal.Reason;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool's one alarm on the shared timer. It is set while the pool holds tasks, and lapses when it is idle. Guarded by
+ * A pool's one alarm on the shared timer. Each round expires and times out what is due. The alarm is set while the
+ * pool holds tasks, and lapses when it is idle, so timing a task allocates nothing. Guarded by
  * the floor's lock.
  */
 final class Patrol {
@@ -21,8 +23,13 @@ final class Patrol {
     /** Sees that a round is coming. */
     void watch(long now) {
         if (dueAt == Timekeeper.NEVER) {
-            comeBy(now + PERIOD);
+            comeBy(now + Math.min(PERIOD, floor.tuning.deadline()));
         }
+    }
+
+    /** A task in the inbox is seen only at the next round, which {@link #watch} puts no later than its deadline. */
+    boolean wouldMissDeadlines() {
+        return dueAt == Timekeeper.NEVER && floor.tuning.deadline() < Timekeeper.NEVER;
     }
 
     /** Sees that a round comes no later than this. */
@@ -56,11 +63,50 @@ final class Patrol {
             dueAt = Timekeeper.NEVER;
             long now = floor.clock.now();
             floor.crew.review(now - PERIOD);
+            floor.pace.keepUp(now);
+            long next = Math.min(expire(now), timeOut(now));
             if (!floor.lifecycle.isIdle()) {
                 watch(now);
+                comeBy(next);
             }
         } finally {
             floor.unlockAsTimer();
         }
+    }
+
+    /** Returns when the next task expires. */
+    private long expire(long now) {
+        Losses.Loss loss = null;
+        for (Task task; (task = floor.backlog.deadlines.earliest()) != null; ) {
+            if (task.deadline > now) {
+                return task.deadline;
+            }
+            loss = loss != null ? loss : floor.losses.loss(Reason.EXPIRED, now);
+            floor.losses.drop(task, loss, now);
+        }
+        return Timekeeper.NEVER;
+    }
+
+    /** Returns when the next task times out. */
+    private long timeOut(long now) {
+        long timeout = floor.tuning.runTimeout();
+        long next = Timekeeper.NEVER;
+        if (timeout >= Timekeeper.NEVER) {
+            return next;
+        }
+        Losses.Loss loss = floor.losses.loss(Reason.TIMED_OUT, now);
+        for (Worker worker : floor.crew.workers()) {
+            Task task = worker.task;
+            if (task == null || task.timedOut) {
+                continue;
+            }
+            if (worker.startedAt + timeout <= now) {
+                floor.losses.timeOut(task, loss, now);
+            } else {
+                next = Math.min(next, worker.startedAt + timeout);
+            }
+        }
+        // A round looks at every worker, so a large crew has its timeouts in batches.
+        return Math.max(next, now + 200L * floor.crew.size());
     }
 }

@@ -26,22 +26,27 @@ public final class Pool extends Submitter implements GovernedExecutor {
     private final Runner runner;
 
     private Pool(Floor floor, Runner runner, PoolHost host) {
-        super(floor, new Gate(floor, runner, host));
+        super(floor, new Gate(floor, runner, host), Route.PLAIN);
         this.runner = runner;
     }
 
     /** Builds a pool that takes work at once. */
     public static GovernedExecutor start(PoolSettings settings, @Nullable ThreadFactory threadFactory, PoolHost host) {
-        return start(settings, threadFactory, host, Watchdog.SHARED);
-    }
-
-    static Pool start(PoolSettings settings, @Nullable ThreadFactory threadFactory, PoolHost host, Timekeeper clock) {
         ClassLoader classLoader = host.classLoader();
         ThreadFactory factory = threadFactory != null
                 ? threadFactory
                 : new NamedThreads(settings.threadNamePrefix(), settings.daemon(), classLoader);
         Executor threads = worker -> requireNonNull(factory.newThread(worker), "The thread factory returned null.")
                 .start();
+        return start(settings, threads, classLoader, host, Watchdog.SHARED);
+    }
+
+    static Pool start(
+            PoolSettings settings,
+            Executor threads,
+            @Nullable ClassLoader classLoader,
+            PoolHost host,
+            Timekeeper clock) {
         Runner runner = new Runner(settings, host, classLoader, clock);
         Pool pool = new Pool(new Floor(settings, host, threads, runner, clock), runner, host);
         pool.resume();

@@ -3,28 +3,36 @@ package dev.governedexecutors.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.governedexecutors.PoolView;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what users pass in into tasks for the gate. */
+/** A pool, or a view of it: turns what users pass in into tasks for the gate. */
 class Submitter implements PoolView {
     final Floor floor;
     private final Gate gate;
+    private final Route route;
 
-    Submitter(Floor floor, Gate gate) {
+    Submitter(Floor floor, Gate gate, Route route) {
+        this.route = route;
         this.floor = floor;
         this.gate = gate;
     }
 
     @Override
+    public PoolView withDeadline(Duration deadline) {
+        return new Submitter(floor, gate, route.withDeadline(Timekeeper.nanos(deadline)));
+    }
+
+    @Override
     public void execute(Runnable task) {
-        gate.submit(new Task(requireNonNull(task, "task")), true);
+        gate.submit(new Task(requireNonNull(task, "task")), route, true);
     }
 
     @Override
     public boolean tryExecute(Runnable task) {
-        return gate.submit(new Task(requireNonNull(task, "task")), false);
+        return gate.submit(new Task(requireNonNull(task, "task")), route, false);
     }
 
     @Override
@@ -43,7 +51,7 @@ class Submitter implements PoolView {
     }
 
     private <T extends @Nullable Object> CompletableFuture<T> submit(TaskFuture<T> future) {
-        gate.submit(future.task, true);
+        gate.submit(future.task, route, true);
         return future;
     }
 }

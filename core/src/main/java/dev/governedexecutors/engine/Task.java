@@ -25,7 +25,16 @@ final class Task {
     static final byte DONE = 5;
 
     byte state;
+    boolean timedOut;
+
+    /** Until then, when it was offered. */
     long acceptedAt;
+
+    /** At or beyond {@link Timekeeper#NEVER} if it has none. */
+    long deadline;
+
+    /** Its place in {@link Deadlines}, or 0. */
+    int deadlineIndex;
 
     /** The {@link Runnable} as it was passed in, or a {@link TaskFuture}. Null once done. */
     private @Nullable Object work;
@@ -61,6 +70,10 @@ final class Task {
     /** What the submitter passed in: a Runnable or a Callable. */
     Object original() {
         return work instanceof TaskFuture<?> future ? future.original() : work();
+    }
+
+    boolean hasDeadline() {
+        return deadline < Timekeeper.NEVER;
     }
 
     Worker worker() {

@@ -17,7 +17,10 @@ record Tuning(
         int capacity,
         long keepAlive,
         RejectionPolicy policy,
-        long blockTimeout) {
+        long blockTimeout,
+        long maxWait,
+        long deadline,
+        long runTimeout) {
 
     static Tuning of(PoolSettings settings) {
         return new Tuning(
@@ -27,6 +30,18 @@ record Tuning(
                 settings.queueCapacity(),
                 Timekeeper.nanos(settings.keepAlive()),
                 settings.rejectionPolicy(),
-                Timekeeper.nanos(settings.blockTimeout()));
+                Timekeeper.nanos(settings.blockTimeout()),
+                Timekeeper.nanos(settings.maxWait()),
+                Timekeeper.nanos(settings.deadline()),
+                Timekeeper.nanos(settings.runTimeout()));
+    }
+
+    /** Whether the queue is bounded in time as well as by count. */
+    boolean isPaced() {
+        return Math.min(maxWait, deadline) < Timekeeper.NEVER;
+    }
+
+    boolean queuesFirst() {
+        return leastLimit < maxSize;
     }
 }

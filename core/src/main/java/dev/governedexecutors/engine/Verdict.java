@@ -5,10 +5,11 @@ import java.io.Serializable;
 import java.time.Duration;
 
 /**
- * The facts of one refusal or drop, taken under the lock; the words come later, and only if someone asks.
+ * The facts of one refusal, drop or timeout, taken under the lock; the words come later, and only if someone asks.
  *
- * @param accepted whether the task had been accepted, which makes this a drop
- * @param waited how long the submitter waited for room, in nanoseconds
+ * @param accepted whether the task had been accepted
+ * @param time the wait that is at issue, predicted or real, in nanoseconds
+ * @param allowed the setting or deadline that it is held against
  */
 record Verdict(
         String pool,
@@ -18,22 +19,33 @@ record Verdict(
         int limit,
         int queued,
         int capacity,
-        long waited,
+        long time,
+        long allowed,
         Duration retryAfter)
         implements Refusal, Serializable {
 
     @Override
     public String getMessage() {
-        return "Pool '" + pool + (accepted ? "' dropped" : "' refused") + " a task: " + why() + " (" + active + " of "
-                + limit + " running, " + queued + " of " + capacity + " queued). " + advice();
+        String deed = reason == Reason.TIMED_OUT ? "interrupted" : accepted ? "dropped" : "refused";
+        return "Pool '" + pool + "' " + deed + " a task: " + why() + " (" + active + " of " + limit + " running, "
+                + queued + " of " + capacity + " queued). " + advice();
     }
 
     private String why() {
+        String wait = "it would wait about " + Figures.time(time);
         return switch (reason) {
-            case QUEUE_FULL -> waited > 0 ? "it was still full after " + Figures.time(waited) : "it is full";
+            case QUEUE_FULL -> time > 0 ? "it was still full after " + Figures.time(time) : "it is full";
+            case WAIT_TOO_LONG ->
+                time > allowed
+                        ? wait + ", over max-wait " + Figures.time(allowed)
+                        : "more work has been arriving than it can do, so it keeps its queue short";
+            case DEADLINE ->
+                allowed > 0 ? wait + ", and its deadline is in " + Figures.time(allowed) : "its deadline has passed";
             case SHUTDOWN -> accepted ? "the pool stopped before the task could start" : "it has stopped";
             case NO_THREAD -> "no thread could be started";
             case EVICTED -> "a newer task took its place, under discard-oldest";
+            case EXPIRED -> "its deadline passed while it waited";
+            case TIMED_OUT -> "it ran longer than run-timeout " + Figures.time(allowed);
             default -> reason.toString();
         };
     }
@@ -42,6 +54,7 @@ record Verdict(
         return switch (reason) {
             case SHUTDOWN -> "Submit it to another instance, or stop its source before the pool.";
             case NO_THREAD -> "Check the process's memory and its limit on threads.";
+            case TIMED_OUT -> "It holds its slot until it returns, so give its blocking calls timeouts of their own.";
             default -> "Retry in " + retryAfter.toSeconds() + " s.";
         };
     }

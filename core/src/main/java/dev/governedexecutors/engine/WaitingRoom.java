@@ -23,8 +23,8 @@ final class WaitingRoom {
     }
 
     /** Under both locks, which shuts the door until the room is empty again. */
-    Waiter join(Task task, Reason reason, long now) {
-        Waiter waiter = new Waiter(task, reason, now);
+    Waiter join(Task task, Reason reason) {
+        Waiter waiter = new Waiter(task, reason);
         waiters.add(waiter);
         return waiter;
     }
@@ -58,16 +58,16 @@ final class WaitingRoom {
         private @Nullable Verdict refusal;
         private volatile boolean answered;
 
-        private Waiter(Task task, Reason reason, long since) {
+        private Waiter(Task task, Reason reason) {
             this.task = task;
             this.reason = reason;
-            this.since = since;
+            this.since = task.acceptedAt;
         }
 
         private void answer(@Nullable Reason refused, long now) {
             if (refused != null) {
-                floor.losses.reject(refused, now - since, now);
-                refusal = floor.losses.verdict(refused, false, now - since);
+                floor.losses.reject(task, refused, now);
+                refusal = floor.losses.refusal(task, refused, now);
             }
             answered = true;
         }
@@ -79,16 +79,18 @@ final class WaitingRoom {
          */
         @Nullable
         Verdict await(long timeout) {
-            long left = timeout;
+            long until = Math.min(since + timeout, task.deadline);
+            long left = until - since;
             while (!answered && left > 0 && !thread.isInterrupted()) {
                 LockSupport.parkNanos(this, left);
-                left = since + timeout - floor.clock.now();
+                left = until - floor.clock.now();
             }
             if (!answered) {
                 floor.lockAll();
                 try {
                     if (waiters.remove(this)) {
-                        answer(reason, floor.clock.now());
+                        long now = floor.clock.now();
+                        answer(now >= task.deadline ? Reason.DEADLINE : reason, now);
                     }
                 } finally {
                     floor.unlock();

@@ -121,7 +121,9 @@ final class Worker implements Runnable {
         }
     }
 
-    private @Nullable Task seek() {
+    /** Reports to the floor, and begins a task if there is one. */
+    @Nullable
+    Task seek() {
         long now = floor.clock.now();
         floor.lock();
         try {
@@ -144,7 +146,8 @@ final class Worker implements Runnable {
     }
 
     /** Runs a task and ends it, and returns the next. */
-    private @Nullable Task perform(Task task) {
+    @Nullable
+    Task perform(Task task) {
         TaskFuture<?> future = task.future();
         Result ran = result;
         runner.run(task, ran);

@@ -39,6 +39,11 @@ public record ExecutorsProperties(
      * @param threadNamePrefix What comes before a thread's number. When unset, the pool's name and a dash.
      * @param daemon Whether the JVM may exit while the threads live.
      * @param propagateContext Whether a task sees its submitter's MDC, trace and security context.
+     * @param maxWait Refuse a task whose predicted wait is longer, such as 2s.
+     * @param adaptive Whether to find the best concurrency under standing overload. Needs max-wait.
+     * @param deadline Each task's time from submission until nobody wants its result, such as 800ms.
+     * @param runTimeout Interrupt a task that runs longer, such as 30s, and fail its future.
+     * @param sizing Derives max-size from a typical task.
      * @param taskDecorators Names of the TaskDecorator beans to apply; an empty list for none. When unset, all.
      */
     public record Pool(
@@ -57,5 +62,18 @@ public record ExecutorsProperties(
             String threadNamePrefix,
             @DefaultValue("false") boolean daemon,
             @DefaultValue("true") boolean propagateContext,
+            @DefaultValue("none") String maxWait,
+            @DefaultValue("false") boolean adaptive,
+            @DefaultValue("none") String deadline,
+            @DefaultValue("none") String runTimeout,
+            Sizing sizing,
             List<String> taskDecorators) {}
+
+    /**
+     * A typical task.
+     *
+     * @param waitTime Time that a task spends waiting on other systems.
+     * @param computeTime Time that a task spends on a CPU.
+     */
+    public record Sizing(Duration waitTime, Duration computeTime) {}
 }

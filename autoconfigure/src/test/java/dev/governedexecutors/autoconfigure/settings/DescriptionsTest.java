@@ -22,7 +22,8 @@ class DescriptionsTest {
     private static final PoolSettings BUILT_IN = GovernedExecutor.builder("a").settings();
 
     /** Defaults that depend on the pool are told in words. */
-    private static final List<Setting> DERIVED = List.of(Setting.MAX_SIZE, Setting.THREAD_NAME_PREFIX);
+    private static final List<Setting> DERIVED = List.of(
+            Setting.MAX_SIZE, Setting.THREAD_NAME_PREFIX, Setting.SIZING_WAIT_TIME, Setting.SIZING_COMPUTE_TIME);
 
     private final String manual;
 
