@@ -38,6 +38,12 @@ public final class GovernedExecutorsAutoConfiguration {
         return new PoolDefinitions(declarations, environment);
     }
 
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static RequestDeadlines governedExecutorsRequestDeadlines(Declarations declarations) {
+        return new RequestDeadlines(declarations);
+    }
+
     @Bean(POOL_FACTORY)
     static PoolFactory governedExecutorsPoolFactory(
             Declarations declarations,

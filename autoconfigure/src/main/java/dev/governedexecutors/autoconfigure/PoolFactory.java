@@ -3,6 +3,7 @@ package dev.governedexecutors.autoconfigure;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.PoolSettings;
+import dev.governedexecutors.PoolView;
 import dev.governedexecutors.Setting;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.DeclaredPool;
@@ -47,12 +48,22 @@ final class PoolFactory {
 
     GovernedExecutor start(String name) {
         DeclaredPool declared = Objects.requireNonNull(declarations.pools().get(name), name);
-        GovernedExecutor pool = declared.builder()
+        GovernedExecutor pool = new ConnectionLimits(declarations, beans)
+                .builder(declared)
                 .host(new SpringHost(beans.getBeanClassLoader(), context.getIfAvailable(), decorator(declared)))
                 .build();
         executors.register(pool);
         log.info("{}", describe(pool.settings()));
         return pool;
+    }
+
+    /** What the pool's bean submits through. */
+    PoolView viewOf(GovernedExecutor pool) {
+        return RequestView.of(
+                pool,
+                beans.getBean(RequestDeadlines.class),
+                Objects.requireNonNull(declarations.pools().get(pool.name())).deadlineHeader(),
+                beans.getBeanProvider(TaskWatcher.class).getIfAvailable());
     }
 
     private @Nullable UnaryOperator<Runnable> decorator(DeclaredPool declared) {
@@ -74,6 +85,9 @@ final class PoolFactory {
         for (Setting setting :
                 List.of(Setting.MAX_SIZE, Setting.CORE_SIZE, Setting.QUEUE_CAPACITY, Setting.REJECTION_POLICY)) {
             line.append(", ").append(setting.key()).append(' ').append(settings.text(setting));
+        }
+        if (!settings.maxWait().equals(PoolSettings.NONE)) {
+            line.append(", max-wait ").append(settings.text(Setting.MAX_WAIT));
         }
         line.append('.');
         if (settings.name().equals(declarations.defaultPool())) {

@@ -32,6 +32,9 @@ final class WiringCheck implements SmartInitializingSingleton {
                 overrideBy(configurer).ifPresent(faults::add);
             }
         }
+        GovernedExecutors executors = beans.getBean(GovernedExecutors.class);
+        faults.addAll(new ConnectionLimits(declarations, beans)
+                .faults(pool -> executors.find(pool).orElseThrow().settings().maxSize()));
         if (!faults.isEmpty()) {
             throw new WrongSettingsException(faults);
         }

@@ -25,7 +25,7 @@ final class PoolReport {
                 .and("kind", settings.kind().toString())
                 .and("state", now.state().toString())
                 .and("size", size(now))
-                .and("bound", new Fields().and("queueCapacity", settings.queueCapacity()))
+                .and("bound", bound(settings))
                 .and("policy", settings.rejectionPolicy().toString())
                 .and("active", now.active())
                 .and("queued", now.queued())
@@ -49,6 +49,17 @@ final class PoolReport {
                                 .toList());
         PoolSnapshot.Failure failure = now.lastFailure();
         return failure == null ? detail : detail.and("lastFailure", failure(failure));
+    }
+
+    /** A time that is not set is left out. */
+    private static Fields bound(PoolSettings settings) {
+        Fields bound = new Fields()
+                .and("queueCapacity", settings.queueCapacity())
+                .and("maxWait", settings.maxWait().toString())
+                .and("deadline", settings.deadline().toString())
+                .and("runTimeout", settings.runTimeout().toString());
+        bound.values().removeIf(PoolSettings.NONE.toString()::equals);
+        return bound;
     }
 
     private static Fields size(PoolSnapshot now) {

@@ -62,7 +62,12 @@ public final class Declarations {
         Map<Setting, Object> settings = values.settings(section);
         phase.check(section, settings);
         noteOrigins(section, Keys.OF_POOL);
-        return new Layer(section, settings, values.names(section, Keys.TASK_DECORATORS));
+        return new Layer(
+                section,
+                settings,
+                values.names(section, Keys.TASK_DECORATORS),
+                values.headerName(section, Keys.DEADLINE_HEADER),
+                values.name(section, Keys.LIMITED_BY));
     }
 
     private void noteOrigins(Section section, List<String> keys) {

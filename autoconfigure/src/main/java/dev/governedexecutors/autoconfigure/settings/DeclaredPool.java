@@ -20,7 +20,9 @@ public final class DeclaredPool {
     record Layer(
             Section section,
             Map<Setting, Object> values,
-            @Nullable List<String> taskDecorators) {
+            @Nullable List<String> taskDecorators,
+            @Nullable String deadlineHeader,
+            @Nullable String limitedBy) {
         boolean isUnreadable(Setting setting) {
             return section.has(setting.key()) && !values.containsKey(setting);
         }
@@ -93,6 +95,16 @@ public final class DeclaredPool {
     /** The names of the {@code TaskDecorator} beans to apply, or null for all. */
     public @Nullable List<String> taskDecorators() {
         return giving(Keys.TASK_DECORATORS).taskDecorators();
+    }
+
+    /** The request header that can shorten a task's deadline, or null. */
+    public @Nullable String deadlineHeader() {
+        return giving(Keys.DEADLINE_HEADER).deadlineHeader();
+    }
+
+    /** The name of the {@code DataSource} bean whose connections the tasks use, or null. */
+    public @Nullable String limitedBy() {
+        return giving(Keys.LIMITED_BY).limitedBy();
     }
 
     private Layer giving(String key) {

@@ -45,6 +45,8 @@ public record ExecutorsProperties(
      * @param runTimeout Interrupt a task that runs longer, such as 30s, and fail its future.
      * @param sizing Derives max-size from a typical task.
      * @param taskDecorators Names of the TaskDecorator beans to apply; an empty list for none. When unset, all.
+     * @param deadlineHeader Name of a request header, such as X-Deadline, whose time can shorten a task's deadline.
+     * @param limitedBy Name of the HikariCP DataSource bean whose connections the tasks use.
      */
     public record Pool(
             @DefaultValue("platform") PoolKind kind,
@@ -67,7 +69,9 @@ public record ExecutorsProperties(
             @DefaultValue("none") String deadline,
             @DefaultValue("none") String runTimeout,
             Sizing sizing,
-            List<String> taskDecorators) {}
+            List<String> taskDecorators,
+            String deadlineHeader,
+            String limitedBy) {}
 
     /**
      * A typical task.

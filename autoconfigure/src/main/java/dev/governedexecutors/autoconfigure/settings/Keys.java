@@ -18,13 +18,16 @@ final class Keys {
     static final String DEFAULTS = "defaults";
     static final String POOLS = "pools";
     static final String TASK_DECORATORS = "task-decorators";
+    static final String DEADLINE_HEADER = "deadline-header";
+    static final String LIMITED_BY = "limited-by";
 
     /** The keys directly under {@code executors} that hold a value. */
     static final List<String> GENERAL = List.of(ENABLED, DEFAULT_POOL);
 
     /** The keys of a pool, and of {@code defaults}. */
     static final List<String> OF_POOL = Stream.concat(
-                    Arrays.stream(Setting.values()).map(Setting::key), Stream.of(TASK_DECORATORS))
+                    Arrays.stream(Setting.values()).map(Setting::key),
+                    Stream.of(TASK_DECORATORS, DEADLINE_HEADER, LIMITED_BY))
             .toList();
 
     private static final Pattern IGNORED = Pattern.compile("[^a-z0-9]");

@@ -28,6 +28,7 @@ final class Values {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("[+-]?[0-9]+");
     private static final Pattern SPELT_TIME = Pattern.compile("([0-9]+(?:\\.[0-9]+)?)\\h*"
             + "(?:(ms|millis|milliseconds?)|([smhd])|(s)ec(?:ond)?s?|(m)in(?:ute)?s?|(h)(?:ou)?rs?|(d)ays?)");
+    private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]+");
     private static final Pattern PADDING = Pattern.compile("^[\\h\\v]+|[\\h\\v]+$");
     private static final Pattern QUOTED = Pattern.compile("^([\"'])([^\"']*)\\1$");
     private static final Pattern BRACKETED = Pattern.compile("^\\[(.*)]$");
@@ -81,6 +82,23 @@ final class Values {
             }
         }
         return null;
+    }
+
+    /** A single name. Null stands for {@code none}. */
+    @Nullable
+    String name(Section section, String key) {
+        return read(section, key, String.class, true) instanceof String name ? name : null;
+    }
+
+    @Nullable
+    String headerName(Section section, String key) {
+        String name = name(section, key);
+        if (name != null && !HEADER_NAME.matcher(name).matches()) {
+            section.report(
+                    key, "is '" + name + "', which is not a header name", "Write the name alone, such as X-Deadline.");
+            return null;
+        }
+        return name;
     }
 
     /** The names in a list, written as items or with commas. Null stands for {@code all}. */

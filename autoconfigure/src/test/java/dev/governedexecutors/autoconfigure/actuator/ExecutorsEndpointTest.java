@@ -54,6 +54,9 @@ class ExecutorsEndpointTest {
                 "executors.pools.month-end.max-size=30",
                 "executors.pools.month-end.keep-alive=90s",
                 "executors.pools.mail.max-size=3",
+                "executors.pools.mail.max-wait=2m",
+                "executors.pools.mail.deadline=5m",
+                "executors.pools.mail.run-timeout=90s",
                 "executors.pools.proxied.max-size=5");
     }
 
@@ -122,6 +125,12 @@ class ExecutorsEndpointTest {
         assertThat(detail.at("/lastFailure/frames/0").stringValue()).contains("failOnce");
         assertThat(Instant.parse(detail.at("/lastFailure/at").stringValue())).isAfter(before);
         assertThat(detail.toString()).doesNotContain("card 4111");
+    }
+
+    @Test
+    void theTimeBoundsAreInIso8601() throws Exception {
+        assertThat(read("/mail").get("bound")).isEqualTo(JSON.readTree("""
+                    { "queueCapacity": 100, "maxWait": "PT2M", "deadline": "PT5M", "runTimeout": "PT1M30S" }"""));
     }
 
     @Test
