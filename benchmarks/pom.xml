@@ -51,6 +51,11 @@
       <artifactId>dynamic-tp-core</artifactId>
       <version>1.2.2-x</version>
     </dependency>
+    <dependency>
+      <groupId>com.netflix.concurrency-limits</groupId>
+      <artifactId>concurrency-limits-core</artifactId>
+      <version>0.5.4</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -73,7 +78,7 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>org.openjdk.jmh.Main</mainClass>
+              <mainClass>dev.governedexecutors.benchmarks.Main</mainClass>
               <addClasspath>true</addClasspath>
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>

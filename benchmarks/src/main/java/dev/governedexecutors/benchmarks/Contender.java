@@ -14,6 +14,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.stream.Stream;
 import org.dromara.dynamictp.core.aware.AwareManager;
 import org.dromara.dynamictp.core.executor.DtpExecutor;
 import org.dromara.dynamictp.core.support.ExecutorWrapper;
@@ -74,9 +75,12 @@ public enum Contender {
         return factory.start(threads, bound);
     }
 
-    private static Subject governedBean(int threads, int bound) {
+    /** Each further setting is written as {@code key=value}. */
+    static Subject governedBean(int threads, int bound, String... settings) {
         ConfigurableApplicationContext context = Application.start(
-                "executors.pools.bench.max-size=" + threads, "executors.pools.bench.queue-capacity=" + bound);
+                Stream.concat(Stream.of("max-size=" + threads, "queue-capacity=" + bound), Stream.of(settings))
+                        .map(setting -> "executors.pools.bench." + setting)
+                        .toArray(String[]::new));
         MeterRegistry registry = context.getBean(PrometheusMeterRegistry.class);
         return new Subject(
                 context.getBean("bench", GovernedExecutor.class),

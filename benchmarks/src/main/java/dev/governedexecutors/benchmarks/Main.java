@@ -1,0 +1,33 @@
+package dev.governedexecutors.benchmarks;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs the suite that the first argument names. */
+public final class Main {
+    private static final String USAGE = """
+            Usage: java -jar benchmarks/target/benchmarks.jar <suite>
+
+              overload [options]   five overloads beside the peers; writes the table and the chart
+                --one-at-a-time    run each pool alone, not side by side
+                --seconds=5        of warm-up, and again of measurement
+                --docs=docs        the folder of performance.md
+              jmh [arguments]      the dispatch benchmarks; the arguments go to JMH
+            """;
+
+    private Main() {}
+
+    public static void main(String[] args) throws Exception {
+        List<String> rest = Stream.of(args).skip(1).toList();
+        try {
+            switch (args.length == 0 ? "" : args[0]) {
+                case "overload" -> Overload.run(Overload.Options.parse(rest));
+                case "jmh" -> org.openjdk.jmh.Main.main(rest.toArray(String[]::new));
+                default -> throw new UsageException("Name one of the suites below.");
+            }
+        } catch (UsageException e) {
+            System.err.println(e.getMessage() + "\n\n" + USAGE);
+            System.exit(2);
+        }
+    }
+}
