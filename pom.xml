@@ -196,5 +196,16 @@
         <defaultGoal>compile spring-boot:run</defaultGoal>
       </build>
     </profile>
+    <!-- `mvn -Pmonth-end` runs the sample's month-end scenario: sample-app's profile of this name chooses the main class. -->
+    <profile>
+      <id>month-end</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <spring-boot.run.skip>true</spring-boot.run.skip>
+      </properties>
+      <build>
+        <defaultGoal>compile spring-boot:run</defaultGoal>
+      </build>
+    </profile>
   </profiles>
 </project>

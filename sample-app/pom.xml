@@ -15,6 +15,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <start-class>dev.governedexecutors.sample.ReportApplication</start-class>
   </properties>
 
   <dependencies>
@@ -61,6 +62,7 @@
         <artifactId>spring-boot-maven-plugin</artifactId>
         <configuration>
           <skip>false</skip>
+          <mainClass>${start-class}</mainClass>
           <!-- Keeps the optimising compiler, so that a report costs what it would in production. -->
           <optimizedLaunch>false</optimizedLaunch>
         </configuration>
@@ -74,4 +76,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>month-end</id>
+      <properties>
+        <start-class>dev.governedexecutors.sample.MonthEnd</start-class>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -4,6 +4,8 @@ executors:
     reports:
       max-size: 10
       queue-capacity: 50
+      max-wait: 1s
+      run-timeout: 30s
     # These two must lose nothing, so a submitter waits for room.
     notifications:
       max-size: 4

@@ -14,6 +14,10 @@ class Downstream {
         this.latency = latency;
     }
 
+    Duration latency() {
+        return latency;
+    }
+
     /** Changes how long each call takes from now on. */
     void setLatency(Duration latency) {
         this.latency = latency;

@@ -33,10 +33,14 @@ import org.springframework.context.annotation.Primary;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** The service as it is configured, over real HTTP. Each test has an account of its own. */
+/** The service over real HTTP, with its time limits raised so that counts are exact. Each test has an account of its own. */
 @SpringBootTest(
         webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
-        properties = "spring.mvc.async.request-timeout=2m")
+        properties = {
+            "spring.mvc.async.request-timeout=2m",
+            "executors.pools.reports.max-wait=1h",
+            "executors.pools.reports.run-timeout=2m"
+        })
 @ExtendWith(OutputCaptureExtension.class)
 class ReportApplicationTest {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
