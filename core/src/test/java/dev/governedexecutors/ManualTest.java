@@ -7,7 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-/** The examples in docs/java.md. */
+/** The manual's examples that need no Spring. */
 class ManualTest extends PoolTestBase {
     private final AtomicInteger refreshes = new AtomicInteger();
 
@@ -39,5 +39,13 @@ class ManualTest extends PoolTestBase {
         assertThat(succeeded).isEqualTo(2);
         assertThat(refreshes).hasValue(1);
         assertThat(pool.isTerminated()).isTrue();
+    }
+
+    @Test
+    void aViewWithADeadline() throws Exception {
+        GovernedExecutor pool = start(builder());
+        CompletableFuture<String> quote =
+                pool.withDeadline(Duration.ofMillis(800)).submit(() -> render(7));
+        assertThat(result(quote)).isEqualTo("report 7");
     }
 }

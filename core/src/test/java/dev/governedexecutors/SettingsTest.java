@@ -74,4 +74,33 @@ class SettingsTest extends PoolTestBase {
         assertThatThrownBy(GovernedExecutor.builder("a\nb")::build).hasMessageContaining("control characters");
         assertThat(faultsOf(builder().threadNamePrefix("a\nb"))).containsExactly(Setting.THREAD_NAME_PREFIX);
     }
+
+    @Test
+    void sizingDerivesMaxSizeFromTheCpus() {
+        Duration wait = Duration.ofMillis(160);
+        Duration compute = Duration.ofMillis(40);
+        assertThat(PoolSettings.threadsFor(8, wait, compute)).isEqualTo(40);
+        assertThat(builder()
+                        .sizing(wait, compute)
+                        .fallback(Setting.MAX_SIZE, 1)
+                        .settings()
+                        .maxSize())
+                .isEqualTo(5 * Runtime.getRuntime().availableProcessors());
+        assertThat(faultsOf(builder().sizing(wait, compute).maxSize(3))).containsExactly(Setting.SIZING_WAIT_TIME);
+        assertThat(faultsOf(builder().sizing(wait, Duration.ZERO))).containsExactly(Setting.SIZING_COMPUTE_TIME);
+        assertThat(faultsOf(builder().sizing(Duration.ofHours(1), compute))).containsExactly(Setting.SIZING_WAIT_TIME);
+        assertThat(faultsOf(builder().set(Setting.SIZING_COMPUTE_TIME, compute)))
+                .containsExactly(Setting.SIZING_COMPUTE_TIME);
+    }
+
+    @Test
+    void timeLimitsThatCouldNotBeHonouredAreFaults() {
+        Duration second = Duration.ofSeconds(1);
+        assertThat(faultsOf(builder().adaptive(true))).containsExactly(Setting.ADAPTIVE);
+        assertThat(faultsOf(builder().maxWait(second).growth(Growth.QUEUE_FIRST)))
+                .containsExactly(Setting.MAX_WAIT);
+        assertThat(faultsOf(builder().runTimeout(second).rejectionPolicy(RejectionPolicy.CALLER_RUNS)))
+                .containsExactly(Setting.RUN_TIMEOUT);
+        assertThat(faultsOf(builder().deadline(Duration.ZERO))).containsExactly(Setting.DEADLINE);
+    }
 }

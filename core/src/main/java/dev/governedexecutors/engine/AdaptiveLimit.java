@@ -1,18 +1,20 @@
 package dev.governedexecutors.engine;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * Moves the limit to where completions a second are highest. Plain arithmetic: it is told the run time of each task that
- * ends while the limit is reached, and says what the limit should be. {@link LimitSearch} chooses what to try; this
- * decides when, and notices when what was learnt has stopped being true.
+ * Moves the limit to where completions a second are highest. Plain arithmetic: it is told of the tasks that start while
+ * the limit is reached, and says what the limit should be. {@link LimitSearch} chooses what to try; this decides when,
+ * and notices when what was learnt has stopped being true.
  *
  * <p>Limits here count live slots. Those held by stuck tasks come on top, or a few such tasks would take them all.
  */
 final class AdaptiveLimit {
     /** The share of completions that looking for a better limit may cost, in the long run. */
-    private static final double BUDGET = 0.015;
+    private static final double BUDGET = 0.01;
 
-    private static final int LEAST_BLOCK = 8;
-    private static final int LEAST_REST = 30;
+    private static final int LEAST_COHORT = 8;
+    private static final int LEAST_REST = 20;
     private static final int MEMORY = 4_000;
 
     private final int maxSize;
@@ -26,13 +28,16 @@ final class AdaptiveLimit {
     /** The latest samples at the best limit, kept apart until they are known to agree with the rest. */
     private Trial recent;
 
+    /** Tasks join the open cohort while the closed one finishes. */
+    private Cohort open;
+
+    private @Nullable Cohort closed;
+
     /** Whether the limit applies. If not, it is still remembered for the next overload. */
     private boolean engaged;
 
-    private long settledAt;
-    private int toSkip;
-    private int inBlock;
-    private int blocksAtRest;
+    private int endedSinceDecision;
+    private int cohortsAtRest;
 
     /** Completions that trials have cost, less what the budget has paid back. */
     private double owed;
@@ -43,17 +48,23 @@ final class AdaptiveLimit {
         this.current = new Trial(maxSize);
         this.recent = new Trial(maxSize);
         this.search = new LimitSearch(current, LimitSearch.HALVING, false);
+        this.open = new Cohort(maxSize, LEAST_COHORT);
     }
 
     int limit(int stuck) {
         int live = Math.max(1, maxSize - stuck);
         if (Math.abs(live - ceiling) > 0.15 * ceiling || (live == maxSize && ceiling != maxSize)) {
             if (Math.max(current.limit, search.best().limit) >= Math.min(live, ceiling)) {
-                restart(new Trial(live), LimitSearch.HALVING, false);
+                restart(new Trial(isAtCeiling() ? live : Math.min(live, current.limit)), LimitSearch.HALVING, false);
+                moveTo(current);
             }
             ceiling = live;
         }
-        return !engaged || current.limit >= ceiling ? maxSize : Math.min(maxSize, current.limit + stuck);
+        return isAtCeiling() || !engaged ? maxSize : Math.min(maxSize, current.limit + stuck);
+    }
+
+    private boolean isAtCeiling() {
+        return current.limit >= ceiling;
     }
 
     /** The limit has long not been reached. */
@@ -61,54 +72,78 @@ final class AdaptiveLimit {
         engaged = false;
     }
 
+    /** A task starts with the limit reached. Returns the cohort that its run time belongs to, if any. */
+    @Nullable
+    Cohort started(long now) {
+        if (!engaged && !isAtCeiling()) {
+            return null;
+        }
+        Cohort cohort = open;
+        cohort.enrol(now);
+        if (closed == null && cohort.isLargeEnough()) {
+            closed = cohort;
+            open = newCohort();
+        }
+        return cohort;
+    }
+
     /**
-     * A task ended while every slot was taken.
+     * A task has ended, and has told its cohort.
      *
-     * @param overLimit whether more were running than the limit allows, as they do just after it falls
      * @return whether the limit may have changed
      */
-    boolean sample(long run, long now, boolean overLimit, boolean overloaded) {
+    boolean ended(long now, double mean, long horizon, boolean overloaded) {
         if (!engaged && overloaded) {
             engaged = true;
-            moveTo(current, now);
-            return true;
+            if (!isAtCeiling()) {
+                moveTo(search.best());
+                return true;
+            }
         }
-        if (overLimit) {
-            settledAt = now;
-        }
-        if (!engaged || now - run < settledAt || toSkip-- > 0) {
+        endedSinceDecision += closed == null ? 0 : 1;
+        if (closed == null || !closed.hasEnded(now, mean, horizon)) {
             return false;
         }
-        toSkip = 0;
-        (current == search.best() ? recent : current).add(run);
-        if (++inBlock < blockSize()) {
-            return false;
+        Trial runs = closed.runs;
+        closed = null;
+        if (mean > 2.0 * horizon) {
+            // Nothing is in time as it is, and every trial is slow: few, long steps are best.
+            search.hurry(Math.min(3 * LimitSearch.HALVING, Math.log(mean / (double) horizon)));
         }
-        inBlock = 0;
-        Trial next = decide(overloaded);
+        Trial next = decide(runs, overloaded);
+        endedSinceDecision = 0;
         if (next == current) {
             return false;
         }
-        moveTo(next, now);
+        moveTo(next);
         return true;
     }
 
-    /** Enough samples that a halving stands out from the noise. */
-    private int blockSize() {
-        Trial best = search.best();
-        int forNoise = best.count() == 0 ? 0 : (int) Math.min(24 * best.variance(), 200);
-        return Math.max(Math.max(LEAST_BLOCK, forNoise), current.limit);
+    private Cohort newCohort() {
+        return new Cohort(current.limit, cohortSize());
     }
 
-    private Trial decide(boolean overloaded) {
+    /** Enough samples that a halving stands out from the noise, and that waiting for the slow ones is worth it. */
+    private int cohortSize() {
         Trial best = search.best();
-        owed = Math.max(0, owed - BUDGET * blockSize());
+        if (best.count() == 0) {
+            return Math.max(LEAST_COHORT, current.limit / 2);
+        }
+        double forSlowOnes = current.limit * (0.5 + Math.min(best.spread(), 4));
+        return (int) Math.max(Math.max(LEAST_COHORT, Math.min(24 * best.variance(), 200)), forSlowOnes);
+    }
+
+    private Trial decide(Trial runs, boolean overloaded) {
+        Trial best = search.best();
         if (current == best) {
-            if (!reviewRecent()) {
+            owed = Math.max(0, owed - BUDGET * runs.count());
+            if (!review(runs)) {
                 return current;
             }
         } else {
-            owed += blockSize() * Math.max(0, Math.exp(-current.gainOver(best)) - 1);
+            current.absorb(runs, MEMORY);
+            double completions = runs.count() + endedSinceDecision;
+            owed += completions * Math.max(BUDGET, Math.exp(-current.gainOver(best)) - 1);
             if (search.isUndecided(current) && current.gainOver(best) < 2 * current.errorAgainst(best)) {
                 return current;
             }
@@ -119,8 +154,8 @@ final class AdaptiveLimit {
             return best;
         }
         int limit = search.next(ceiling);
-        blocksAtRest = limit == best.limit ? blocksAtRest + 1 : 0;
-        if (blocksAtRest > LEAST_REST && owed == 0) {
+        cohortsAtRest = limit == best.limit ? cohortsAtRest + 1 : 0;
+        if (cohortsAtRest > LEAST_REST && owed == 0) {
             // The dependency may have gained room, which nothing at this limit would show.
             restart(best, LimitSearch.SMALL_STEP, true);
             limit = search.next(ceiling);
@@ -130,20 +165,21 @@ final class AdaptiveLimit {
 
     /** What one search may cost before it must wait for the budget. */
     private double allowance() {
-        return 6.0 * blockSize() + 60;
+        return 12.0 * cohortSize() + 60;
     }
 
-    /** Takes in the recent samples, or starts afresh from them. Returns false while more are needed to tell. */
-    private boolean reviewRecent() {
+    /** Takes in samples at the best limit, or starts afresh. Returns false while more are needed to tell which. */
+    private boolean review(Trial runs) {
         Trial best = search.best();
+        recent.absorb(runs, MEMORY);
         if (best.count() > 0) {
             double change = recent.meanLog() - best.meanLog();
-            double error = Math.sqrt(best.variance() / recent.count() + best.variance() / best.count());
+            double error = recent.errorAgainst(best);
             if (Math.abs(change) > 0.12 + 3 * error) {
                 // These samples straddle the change, so they are of no use either.
                 double step = Math.max(LimitSearch.SMALL_STEP, Math.min(Math.abs(change), LimitSearch.HALVING));
-                restart(new Trial(best.limit), step, change < 0);
                 owed = Math.min(owed, allowance() / 2);
+                restart(new Trial(best.limit), step, change < 0);
                 return false;
             }
             if (Math.abs(change) > 0.06 + error && recent.count() < best.count()) {
@@ -152,24 +188,20 @@ final class AdaptiveLimit {
         }
         best.absorb(recent, MEMORY);
         recent = new Trial(best.limit);
-        return best.count() >= blockSize();
+        return best.count() >= 0.9 * cohortSize();
     }
 
     private void restart(Trial from, double step, boolean upFirst) {
         search = new LimitSearch(from, step, upFirst);
         current = from;
         recent = new Trial(from.limit);
-        inBlock = 0;
-        blocksAtRest = 0;
+        cohortsAtRest = 0;
     }
 
-    /** The first tasks to end after a move are the short ones, the more so the more run times vary. */
-    private void moveTo(Trial trial, long now) {
-        Trial best = search.best();
+    private void moveTo(Trial trial) {
         current = trial;
-        recent = new Trial(best.limit);
-        settledAt = now;
-        inBlock = 0;
-        toSkip = (int) (trial.limit * (1 + (best.count() == 0 ? 0 : Math.min(best.spread(), 6))));
+        recent = new Trial(search.best().limit);
+        open = newCohort();
+        closed = null;
     }
 }

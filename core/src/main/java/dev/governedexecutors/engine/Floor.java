@@ -178,6 +178,7 @@ final class Floor extends Mutex {
             // The worker read the clock before it had the lock, perhaps before this task came.
             worker.startedAt = Math.max(now, task.acceptedAt);
             ledger.waits.record(worker.startedAt - task.acceptedAt, now);
+            pace.began(worker, running);
             patrol.watch(now);
             patrol.comeBy(worker.startedAt + tuning.runTimeout());
         }
@@ -204,14 +205,15 @@ final class Floor extends Mutex {
      */
     boolean end(Task task, Outcome outcome, long now) {
         boolean decisive = settle(task, outcome, null);
-        long run = now - task.worker().startedAt;
+        Worker worker = task.worker();
+        long run = now - worker.startedAt;
         ledger.runs.record(run, now);
-        pace.ended(run, now);
+
         lingering--;
         running--;
-        task.worker().task = null;
+        worker.task = null;
         task.clear();
-        pace.keepUp(now);
+        pace.ended(worker, run, now);
         return decisive;
     }
 

@@ -31,6 +31,11 @@ final class LimitSearch {
         trials.put(start.limit, start);
     }
 
+    /** Makes the next step outwards at least this long. */
+    void hurry(double leastStep) {
+        step = Math.max(step, leastStep);
+    }
+
     Trial best() {
         return best;
     }
@@ -52,6 +57,7 @@ final class LimitSearch {
     void elect() {
         Trial winner = best;
         double margin = 0;
+        trials.values().removeIf(trial -> trial.count() == 0);
         for (Trial trial : trials.values()) {
             double lead = trial.gainOver(best) - (trial.limit < best.limit ? 1 : 0.5) * trial.errorAgainst(best);
             if (lead > margin) {
@@ -60,7 +66,8 @@ final class LimitSearch {
             }
         }
         if (winner != best) {
-            step = Math.min(HALVING, 2 * step);
+            // Where fewer threads did many times the work, the peak is still far off.
+            step = Math.min(winner.gainOver(best) > HALVING * 1.5 ? 2 * HALVING : HALVING, 2 * step);
             best = winner;
         }
     }

@@ -23,6 +23,7 @@ final class Pace {
     private long forecastAt;
     private long staleAt;
     private long limitReachedAt;
+    private boolean scouting;
 
     /** The places within {@code max-wait}, and those that the door may fill unasked. */
     private int allowance;
@@ -39,14 +40,29 @@ final class Pace {
         return floor.tuning.isPaced() ? Math.min(floor.tuning.maxWait(), floor.tuning.deadline()) : SECOND;
     }
 
-    /** A task's body has returned, and it still holds its slot. */
-    void ended(long run, long now) {
-        predictor.record(run, floor.limit());
+    /** A task has begun, and that many now run. */
+    void began(Worker worker, int running) {
         if (adaptive != null && !floor.hasFreeSlot()) {
-            limitReachedAt = now;
-            if (adaptive.sample(run, now, floor.active() > floor.limit(), overload.isPersistent())) {
+            limitReachedAt = worker.startedAt;
+            // Just after the limit has risen, most slots are taken by tasks that have yet to load the dependency.
+            if (running >= floor.limit() - floor.limit() / 16 && !scouting) {
+                worker.cohort = adaptive.started(worker.startedAt);
+            }
+        }
+    }
+
+    /** A task's body has returned, and its slot is free. */
+    void ended(Worker worker, long run, long now) {
+        predictor.record(run, floor.limit());
+        if (adaptive != null) {
+            if (worker.cohort != null) {
+                worker.cohort.runs.add(run);
+                worker.cohort = null;
+            }
+            if (adaptive.ended(now, predictor.mean(), horizon(), overload.isPersistent())) {
                 staleAt = now;
             }
+            refresh(now);
         }
     }
 
@@ -100,7 +116,10 @@ final class Pace {
         } else if ((now - limitReachedAt) / 10.0 > Math.max((double) floor.tuning.maxWait(), predictor.mean())) {
             search.disengage();
         }
-        int limit = search.limit(predictor.stuck());
+        int wanted = search.limit(predictor.stuck());
+        // If nothing could start, nothing would ever show that the running tasks are stuck and not just slow.
+        int limit = Math.max(wanted, Math.min(predictor.standingStill() + 1, floor.tuning.maxSize()));
+        scouting = limit > wanted;
         if (limit != floor.limit()) {
             floor.limit(limit);
             forecast(now);
@@ -129,7 +148,7 @@ final class Pace {
     void refused(long now) {
         if (floor.tuning.isPaced()) {
             long drain = Math.min(floor.tuning.maxWait(), predictor.waitAt(Math.max(allowance, floor.limit())));
-            overload.refused(now, Math.max(allowance, floor.limit() + 16), drain);
+            overload.refused(now, allowance, floor.limit(), drain);
         }
     }
 

@@ -23,6 +23,7 @@ final class Predictor {
     private double windowSum;
     private double windowCount;
     private double batchSum;
+    private double batchMax;
     private int batchCount;
     private int batchSize = LEAST_BATCH;
     private double cap = Double.MAX_VALUE;
@@ -37,6 +38,7 @@ final class Predictor {
     private double stall;
     private long busyTime;
     private int stuck;
+    private int standingStill;
 
     /** @param horizon the longest wait that matters */
     Predictor(long horizon) {
@@ -51,6 +53,7 @@ final class Predictor {
             time = Math.min(time, cap);
         }
         batchSum += time;
+        batchMax = Math.max(batchMax, time);
         if (++batchCount >= batchSize) {
             fold(limit);
         }
@@ -59,14 +62,20 @@ final class Predictor {
     private void fold(int limit) {
         double batch = batchSum / batchCount;
         double window = windowCount == 0 ? batch : windowSum / windowCount;
-        boolean changed = batch > SLOWER * window || batch * FASTER < window;
+        boolean changed = usualSum() / batchCount > SLOWER * window || batch * FASTER < window;
         windowCount = changed ? 0 : Math.min(windowCount, Math.max(WINDOW - batchCount, 3 * batchCount));
         windowSum = window * windowCount + batchSum;
         windowCount += batchCount;
         batchSum = 0;
+        batchMax = 0;
         batchCount = 0;
         batchSize = Math.max(LEAST_BATCH, limit);
         cap = Math.max(OUTLIER * finishedMean(), (double) horizon);
+    }
+
+    /** The batch without its longest task, which alone is no sign of a change. */
+    private double usualSum() {
+        return windowCount == 0 ? batchSum : batchSum - Math.max(0, batchMax - finishedMean());
     }
 
     boolean isCold() {
@@ -94,6 +103,7 @@ final class Predictor {
             total += ages[i];
         }
         busyTime = finishedTime + total;
+        standingStill = youngest > Math.max(2 * mean, (double) horizon) ? running : 0;
         stall = running >= limit ? Math.max(0, youngest - mean) : 0;
         double meanAge = running == 0 ? 0 : (double) total / running;
         gap = Math.min(mean / Math.max(limit - lost, 1e-9), Math.max(mean, meanAge) / limit);
@@ -103,7 +113,7 @@ final class Predictor {
     private double meanWith(long[] ages, int running) {
         double finished = finishedMean();
         int unseen = windowCount == 0 ? 0 : batchSize - batchCount;
-        double sum = batchSum + unseen * finished;
+        double sum = usualSum() + unseen * finished;
         int count = batchCount + unseen;
         for (int i = 0; i < running; i++) {
             if (isCold() || ages[i] < horizon) {
@@ -137,5 +147,10 @@ final class Predictor {
     /** Running tasks so overdue that their slots are as good as gone. */
     int stuck() {
         return stuck;
+    }
+
+    /** The running tasks, if every one of them is well overdue; else 0. */
+    int standingStill() {
+        return standingStill;
     }
 }

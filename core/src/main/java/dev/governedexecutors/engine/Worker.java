@@ -32,6 +32,10 @@ final class Worker implements Runnable {
 
     long startedAt;
 
+    /** The sample of run times that its task is part of, if any. */
+    @Nullable
+    Cohort cohort;
+
     /** Its place in the crew's list. */
     int index;
 

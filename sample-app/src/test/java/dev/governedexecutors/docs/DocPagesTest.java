@@ -12,11 +12,11 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Keeps the manual true. To cover a page, write each of its examples in a test (or in the sample service, which tests
- * run), copy those lines to the page, and name the page below.
+ * run), and copy those lines to the page.
  */
 class DocPagesTest {
     private static final Path ROOT = Path.of("..");
@@ -31,12 +31,25 @@ class DocPagesTest {
                 .toList());
     }
 
+    /** Every page but those whose examples the auto-configuration's own tests read and run. */
+    static List<String> pages() throws IOException {
+        List<String> runElsewhere = List.of("settings.md", "spring.md", "http.md", "metrics.md", "endpoint.md");
+        try (Stream<Path> files = Files.list(ROOT.resolve("docs"))) {
+            return Stream.concat(
+                            Stream.of("README.md"),
+                            files.map(file -> file.getFileName().toString())
+                                    .filter(name -> name.endsWith(".md") && !runElsewhere.contains(name))
+                                    .sorted()
+                                    .map(name -> "docs/" + name))
+                    .toList();
+        }
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/recipes.md", "docs/migrating.md", "docs/context.md", "docs/java.md"})
+    @MethodSource("pages")
     void everyExampleIsAnExcerptOfTestedCode(String page) throws IOException {
         List<String> examples = Excerpts.examplesIn(Files.readString(ROOT.resolve(page)));
 
-        assertThat(examples).isNotEmpty();
         assertThat(examples.stream().filter(example -> !tested.contain(example)))
                 .as("examples in %s that no test runs", page)
                 .isEmpty();
@@ -47,6 +60,7 @@ class DocPagesTest {
         Files.writeString(folder.resolve("pools.yml"), "pools:\n  mail:\n    max-size: 20\n");
         Excerpts excerpts = new Excerpts(List.of(folder));
 
+        assertThat(Excerpts.examplesIn("Text\n```yaml\nmail:\n```\n")).containsExactly("mail:");
         assertThat(excerpts.contain("mail:\n  max-size: 20")).isTrue();
         assertThat(excerpts.contain("mail:\n  max-size: 2")).isFalse();
         assertThat(excerpts.contain("mail:\nmax-size: 20")).isFalse();
