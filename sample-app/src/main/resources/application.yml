@@ -5,6 +5,7 @@ executors:
       max-size: 10
       queue-capacity: 50
       max-wait: 1s
+      deadline: 1200ms
       run-timeout: 30s
     # These two must lose nothing, so a submitter waits for room.
     notifications:

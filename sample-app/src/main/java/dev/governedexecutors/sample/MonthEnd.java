@@ -45,7 +45,7 @@ final class MonthEnd {
         // Requests abandoned at the end would each log a stack trace. The table counts failures.
         System.setProperty("logging.level.root", "off");
         System.setProperty("logging.level.org.springframework.boot", "error");
-        new MonthEnd(120, Duration.ofSeconds(6), Duration.ofSeconds(3), System.out).run();
+        new MonthEnd(120, Duration.ofSeconds(5), Duration.ofSeconds(3), System.out).run();
     }
 
     Comparison run() throws InterruptedException {

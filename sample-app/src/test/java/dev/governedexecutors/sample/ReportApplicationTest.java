@@ -39,6 +39,7 @@ import org.springframework.transaction.support.TransactionTemplate;
         properties = {
             "spring.mvc.async.request-timeout=2m",
             "executors.pools.reports.max-wait=1h",
+            "executors.pools.reports.deadline=1h",
             "executors.pools.reports.run-timeout=2m"
         })
 @ExtendWith(OutputCaptureExtension.class)
