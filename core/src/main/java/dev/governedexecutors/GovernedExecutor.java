@@ -2,10 +2,15 @@ package dev.governedexecutors;
 
 import dev.governedexecutors.engine.Pool;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +45,31 @@ public interface GovernedExecutor extends ExecutorService, PoolView, AutoCloseab
     <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> task);
 
     @Override
-    CompletableFuture<?> submit(Runnable task);
+    default CompletableFuture<?> submit(Runnable task) {
+        return PoolView.super.submit(task);
+    }
+
+    @Override
+    default <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks) throws InterruptedException {
+        return PoolView.super.invokeAll(tasks);
+    }
+
+    @Override
+    default <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException {
+        return PoolView.super.invokeAll(tasks, timeout, unit);
+    }
+
+    @Override
+    default <T> T invokeAny(Collection<? extends Callable<T>> tasks) throws InterruptedException, ExecutionException {
+        return PoolView.super.invokeAny(tasks);
+    }
+
+    @Override
+    default <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return PoolView.super.invokeAny(tasks, timeout, unit);
+    }
 
     @Override
     <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result);

@@ -47,9 +47,22 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
                         setting, "has no effect beside a thread factory", "Remove it, and let the factory decide."));
             }
         }
+        if (threadFactory != null && settings.kind() == PoolKind.FORK_JOIN) {
+            faults.add(new InvalidSettingsException.Fault(
+                    Setting.KIND, "is fork-join, which makes its own threads", "Remove the thread factory."));
+        }
         if (!faults.isEmpty()) {
             throw new InvalidSettingsException(settings.name(), faults);
         }
         return Pool.start(settings, threadFactory, host);
+    }
+
+    /**
+     * Builds a pool of kind {@code scheduled}.
+     *
+     * @throws InvalidSettingsException with every fault
+     */
+    public GovernedScheduler buildScheduler() {
+        return (GovernedScheduler) kind(PoolKind.SCHEDULED).build();
     }
 }

@@ -3,7 +3,13 @@ package dev.governedexecutors;
 /** What a pool runs its tasks on. */
 public enum PoolKind {
     /** Platform threads, reused from task to task. */
-    PLATFORM;
+    PLATFORM,
+    /** A new virtual thread for each task. Needs Java 21. */
+    VIRTUAL,
+    /** The JDK's work-stealing pool, for tasks that fork. Only tasks from outside are bounded and counted. */
+    FORK_JOIN,
+    /** Platform threads, with the methods of {@link GovernedScheduler}. */
+    SCHEDULED;
 
     /** The name as written in settings. */
     @Override

@@ -58,12 +58,14 @@ public final class PoolSettings {
             case KEEP_ALIVE -> Duration.ofSeconds(60);
             case ALLOW_CORE_THREAD_TIMEOUT, PRESTART, DAEMON, ADAPTIVE -> false;
             case GROWTH -> Growth.THREADS_FIRST;
-            case QUEUE_CAPACITY -> 100;
+            case QUEUE_CAPACITY -> kind() == PoolKind.SCHEDULED ? 10_000 : 100;
             case REJECTION_POLICY -> RejectionPolicy.ABORT;
             case BLOCK_TIMEOUT -> Duration.ofSeconds(10);
             case SHUTDOWN_TIMEOUT -> Duration.ofSeconds(20);
             case THREAD_NAME_PREFIX -> name + "-";
             case PROPAGATE_CONTEXT -> true;
+            case TENANT_SHARE -> 1.0;
+            case TENANT_MDC_KEY -> "";
             case MAX_WAIT, DEADLINE, RUN_TIMEOUT, SIZING_WAIT_TIME, SIZING_COMPUTE_TIME -> NONE;
         };
     }
@@ -74,6 +76,9 @@ public final class PoolSettings {
             return threadsFor(
                     Runtime.getRuntime().availableProcessors(), (Duration) get(Setting.SIZING_WAIT_TIME), (Duration)
                             get(Setting.SIZING_COMPUTE_TIME));
+        }
+        if (kind() == PoolKind.FORK_JOIN) {
+            return Runtime.getRuntime().availableProcessors();
         }
         return coreSize() > 0 ? coreSize() : 8;
     }
@@ -160,6 +165,16 @@ public final class PoolSettings {
     /** {@link #NONE} if there is none. */
     public Duration runTimeout() {
         return (Duration) get(Setting.RUN_TIMEOUT);
+    }
+
+    /** Above 0 and up to 1, which is no cap. */
+    public double tenantShare() {
+        return (double) get(Setting.TENANT_SHARE);
+    }
+
+    /** Empty if there is none. */
+    public String tenantMdcKey() {
+        return (String) get(Setting.TENANT_MDC_KEY);
     }
 
     @Override

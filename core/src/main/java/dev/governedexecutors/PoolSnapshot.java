@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param active tasks that hold a slot
  * @param queued tasks that wait for one
  * @param lingering active tasks that already have an outcome: their bodies still run after a cancel or a timeout
+ * @param queueRemaining free places
+ * @param scheduled schedules that have not ended; each holds a place
+ * @param steals how often a fork-join thread took work from another queue than its own
  * @param poolSize threads now
  * @param largestPoolSize the most threads there have been at once
  * @param limit slots now: {@code max-size}, unless something holds it lower
@@ -30,6 +33,9 @@ public record PoolSnapshot(
         int active,
         int queued,
         int lingering,
+        int queueRemaining,
+        int scheduled,
+        long steals,
         int poolSize,
         int largestPoolSize,
         int limit,
@@ -42,11 +48,6 @@ public record PoolSnapshot(
     /** The pool's name. */
     public String name() {
         return settings.name();
-    }
-
-    /** Free places in the queue. */
-    public int queueRemaining() {
-        return Math.max(0, settings.queueCapacity() - queued);
     }
 
     /** Where a pool is in its life. */

@@ -1,9 +1,17 @@
 package dev.governedexecutors;
 
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +38,44 @@ public interface PoolView extends Executor {
     <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> task);
 
     /** Like {@link #submit(Callable)}; the future gives null. */
-    CompletableFuture<?> submit(Runnable task);
+    @SuppressWarnings("NullAway") // The result's type is nullable.
+    default CompletableFuture<?> submit(Runnable task) {
+        return submit(task, null);
+    }
+
+    /** Like {@link #submit(Callable)}; the future gives that result. */
+    <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result);
+
+    /** Like {@link #submit(Callable)}. Its forks stay in the pool only if that is of kind {@code fork-join}. */
+    default <T> CompletableFuture<T> submit(ForkJoinTask<T> task) {
+        return submit(new ForkJoinCall<>(Objects.requireNonNull(task, "task")));
+    }
+
+    /** As {@link java.util.concurrent.ExecutorService#invokeAll(Collection)}. */
+    default <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks) throws InterruptedException {
+        return Invocations.all(this, tasks, Invocations.NO_LIMIT);
+    }
+
+    /** As {@link java.util.concurrent.ExecutorService#invokeAll(Collection, long, TimeUnit)}. */
+    default <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException {
+        return Invocations.all(this, tasks, unit.toNanos(timeout));
+    }
+
+    /** As {@link java.util.concurrent.ExecutorService#invokeAny(Collection)}. */
+    default <T> T invokeAny(Collection<? extends Callable<T>> tasks) throws InterruptedException, ExecutionException {
+        try {
+            return Invocations.any(this, tasks, Invocations.NO_LIMIT);
+        } catch (TimeoutException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+
+    /** As {@link java.util.concurrent.ExecutorService#invokeAny(Collection, long, TimeUnit)}. */
+    default <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return Invocations.any(this, tasks, unit.toNanos(timeout));
+    }
 
     /**
      * A view whose tasks are worthless this long after each is submitted. One that would not start in time is refused,
@@ -38,4 +83,24 @@ public interface PoolView extends Executor {
      * view's and the pool's {@code deadline} applies. Tasks that such a task submits do not inherit it.
      */
     PoolView withDeadline(Duration deadline);
+
+    /**
+     * A view whose tasks run one at a time and in the order they were accepted, together with all others of an equal key.
+     * One that waits for its turn holds a place, and no thread.
+     *
+     * @param key a value whose {@code equals} is quick and takes no lock, such as a String, a Long or a record
+     */
+    PoolView withKey(Object key);
+
+    /** A view whose tasks start before those of lower priority. Other tasks have priority 0. */
+    PoolView withPriority(int priority);
+
+    /** A view whose tasks take turns with those of other tenants. A tenant is known by its {@code toString}. */
+    PoolView withTenant(Object tenant);
+
+    /**
+     * A view for tasks that run until they are stopped, such as a poll loop. One gets a slot at once or is refused, under
+     * every policy. It is never timed out, and its run time is left out of predictions.
+     */
+    PoolView longLived();
 }

@@ -23,7 +23,9 @@ public enum Setting {
     DEADLINE(Duration.class),
     RUN_TIMEOUT(Duration.class),
     SIZING_WAIT_TIME(Duration.class),
-    SIZING_COMPUTE_TIME(Duration.class);
+    SIZING_COMPUTE_TIME(Duration.class),
+    TENANT_SHARE(Double.class),
+    TENANT_MDC_KEY(String.class);
 
     private final Class<?> type;
     private final String key = Words.kebab(this).replace("sizing-", "sizing.");

@@ -4,7 +4,11 @@ import static dev.governedexecutors.Setting.ADAPTIVE;
 import static dev.governedexecutors.Setting.ALLOW_CORE_THREAD_TIMEOUT;
 import static dev.governedexecutors.Setting.BLOCK_TIMEOUT;
 import static dev.governedexecutors.Setting.CORE_SIZE;
+import static dev.governedexecutors.Setting.DAEMON;
+import static dev.governedexecutors.Setting.DEADLINE;
 import static dev.governedexecutors.Setting.GROWTH;
+import static dev.governedexecutors.Setting.KEEP_ALIVE;
+import static dev.governedexecutors.Setting.KIND;
 import static dev.governedexecutors.Setting.MAX_SIZE;
 import static dev.governedexecutors.Setting.MAX_WAIT;
 import static dev.governedexecutors.Setting.PRESTART;
@@ -13,6 +17,7 @@ import static dev.governedexecutors.Setting.REJECTION_POLICY;
 import static dev.governedexecutors.Setting.RUN_TIMEOUT;
 import static dev.governedexecutors.Setting.SIZING_COMPUTE_TIME;
 import static dev.governedexecutors.Setting.SIZING_WAIT_TIME;
+import static dev.governedexecutors.Setting.TENANT_SHARE;
 
 import dev.governedexecutors.InvalidSettingsException.Fault;
 import java.time.Duration;
@@ -28,6 +33,7 @@ import java.util.regex.Pattern;
  */
 final class SettingRules {
     private static final int MOST_THREADS = 10_000;
+    private static final int MOST_VIRTUAL_THREADS = 1_000_000;
     private static final int MOST_QUEUED = 10_000_000;
     private static final Duration LONGEST = Duration.ofDays(365);
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
@@ -41,6 +47,7 @@ final class SettingRules {
     private SettingRules(PoolSettings settings) {
         this.settings = settings;
         checkRanges();
+        checkKind();
         checkSizing();
         checkConflicts();
         checkOverload();
@@ -80,7 +87,20 @@ final class SettingRules {
     }
 
     private void checkRanges() {
-        between(MAX_SIZE, 1, MOST_THREADS, "");
+        if (settings.kind() == PoolKind.VIRTUAL && Runtime.version().feature() < 21) {
+            faults.add(new Fault(
+                    KIND,
+                    "is virtual, which needs Java 21, but this is Java "
+                            + Runtime.version().feature(),
+                    "Run on Java 21 or later, or use platform."));
+        }
+        if (!(settings.tenantShare() > 0 && settings.tenantShare() <= 1)) {
+            faults.add(new Fault(
+                    TENANT_SHARE,
+                    "is " + settings.text(TENANT_SHARE) + ", which is out of range",
+                    "Use a share above 0% and up to 100%."));
+        }
+        between(MAX_SIZE, 1, mostThreads(), "");
         between(CORE_SIZE, 0, MOST_THREADS, "");
         between(QUEUE_CAPACITY, 0, MOST_QUEUED, " There is no unbounded queue; 0 is a direct hand-off.");
         for (Setting setting : Setting.values()) {
@@ -154,14 +174,63 @@ final class SettingRules {
         }
     }
 
+    private int mostThreads() {
+        return settings.kind() == PoolKind.VIRTUAL ? MOST_VIRTUAL_THREADS : MOST_THREADS;
+    }
+
+    private void checkKind() {
+        switch (settings.kind()) {
+            case PLATFORM -> {}
+            case VIRTUAL -> {
+                notForKind(
+                        "keeps no thread after its task",
+                        CORE_SIZE,
+                        KEEP_ALIVE,
+                        ALLOW_CORE_THREAD_TIMEOUT,
+                        PRESTART,
+                        GROWTH);
+                if (!settings.daemon()) {
+                    conflict(DAEMON, "but the threads of kind virtual are always daemons", "Remove it.", KIND);
+                }
+            }
+            case FORK_JOIN -> {
+                notForKind(
+                        "leaves its threads to the JDK",
+                        CORE_SIZE,
+                        ALLOW_CORE_THREAD_TIMEOUT,
+                        PRESTART,
+                        GROWTH,
+                        ADAPTIVE);
+                notForKind("never interrupts a task", RUN_TIMEOUT);
+            }
+            case SCHEDULED -> {
+                notForKind("runs every task that falls due", MAX_WAIT, ADAPTIVE, DEADLINE, REJECTION_POLICY);
+                notForKind("would not grow for the tasks that fall due", GROWTH);
+                if (settings.queueCapacity() == 0) {
+                    conflict(QUEUE_CAPACITY, "but under kind scheduled each schedule needs a place", "Raise it.", KIND);
+                }
+            }
+        }
+    }
+
+    /** Writing out a default asks for nothing that the kind cannot give. */
+    private void notForKind(String because, Setting... unsuited) {
+        PoolSettings defaults = new PoolSettings(settings.name(), Map.of());
+        for (Setting setting : unsuited) {
+            if (!settings.get(setting).equals(defaults.get(setting))) {
+                conflict(setting, "but kind " + settings.kind() + " " + because, "Remove it, or use platform.", KIND);
+            }
+        }
+    }
+
     private void checkSizing() {
         if (settings.isSet(MAX_SIZE)) {
             conflict(SIZING_WAIT_TIME, "but max-size is set too", "Remove max-size or sizing.", MAX_SIZE);
-        } else if (settings.maxSize() > MOST_THREADS) {
+        } else if (settings.maxSize() > mostThreads()) {
             conflict(
                     SIZING_WAIT_TIME,
                     "which with sizing.compute-time gives " + settings.maxSize() + " threads, over the limit of "
-                            + MOST_THREADS,
+                            + mostThreads(),
                     "Check both times, or set max-size instead.",
                     SIZING_COMPUTE_TIME);
         }
@@ -200,6 +269,7 @@ final class SettingRules {
     /** Notes a conflict, if the setting was given. The others are those whose fallback could stand back instead. */
     private void conflict(Setting setting, String problem, String fix, Setting... others) {
         if (settings.isSet(setting)
+                && conflicts.stream().noneMatch(earlier -> earlier.fault().setting() == setting)
                 && faults.stream()
                         .noneMatch(fault ->
                                 fault.setting() == setting || List.of(others).contains(fault.setting()))) {

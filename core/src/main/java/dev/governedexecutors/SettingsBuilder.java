@@ -50,7 +50,7 @@ public abstract class SettingsBuilder<B extends SettingsBuilder<B>> {
         return set(Setting.KIND, kind);
     }
 
-    /** The most tasks running at once. The default is {@code core-size} if that is above 0, else 8. */
+    /** The most tasks running at once. The default is {@code core-size} if that is above 0, else 8; for fork-join, the CPUs. */
     public B maxSize(int maxSize) {
         return set(Setting.MAX_SIZE, maxSize);
     }
@@ -80,7 +80,7 @@ public abstract class SettingsBuilder<B extends SettingsBuilder<B>> {
         return set(Setting.GROWTH, growth);
     }
 
-    /** The most tasks waiting; 0 is a direct hand-off. The default is 100. */
+    /** The most tasks waiting; 0 is a direct hand-off. The default is 100; for a scheduler, 10,000. */
     public B queueCapacity(int queueCapacity) {
         return set(Setting.QUEUE_CAPACITY, queueCapacity);
     }
@@ -138,5 +138,15 @@ public abstract class SettingsBuilder<B extends SettingsBuilder<B>> {
     /** Derives {@code max-size} from a typical task: CPUs times (1 + wait / compute). */
     public B sizing(Duration waitTime, Duration computeTime) {
         return set(Setting.SIZING_WAIT_TIME, waitTime).set(Setting.SIZING_COMPUTE_TIME, computeTime);
+    }
+
+    /** The largest part of the queue that one tenant may hold: 0.25 is a quarter. The default is all of it. */
+    public B tenantShare(double tenantShare) {
+        return set(Setting.TENANT_SHARE, tenantShare);
+    }
+
+    /** The MDC entry that gives a task its tenant, unless a view does. */
+    public B tenantMdcKey(String tenantMdcKey) {
+        return set(Setting.TENANT_MDC_KEY, tenantMdcKey);
     }
 }

@@ -1,5 +1,6 @@
 package dev.governedexecutors;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -12,6 +13,12 @@ final class Words {
     }
 
     static String of(Object value) {
+        if (value instanceof Double share && Double.isFinite(share)) {
+            return BigDecimal.valueOf(share)
+                            .movePointRight(2)
+                            .stripTrailingZeros()
+                            .toPlainString() + "%";
+        }
         if (!(value instanceof Duration time)) {
             return value.toString();
         }

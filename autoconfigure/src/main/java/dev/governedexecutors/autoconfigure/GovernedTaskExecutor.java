@@ -5,15 +5,10 @@ import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolView;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.AsyncTaskExecutor;
 
@@ -26,13 +21,9 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
     private final GovernedExecutor pool;
     private final PoolView view;
 
-    /** Whether a request can make a difference to this pool. */
-    private final boolean inRequests;
-
     GovernedTaskExecutor(String name, PoolFactory factory) {
         this.pool = factory.start(name);
         this.view = factory.viewOf(pool);
-        this.inRequests = view instanceof RequestView request && request.deadlines() != null;
     }
 
     @Override
@@ -46,6 +37,26 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
     }
 
     @Override
+    public PoolView withKey(Object key) {
+        return view.withKey(key);
+    }
+
+    @Override
+    public PoolView withPriority(int priority) {
+        return view.withPriority(priority);
+    }
+
+    @Override
+    public PoolView withTenant(Object tenant) {
+        return view.withTenant(tenant);
+    }
+
+    @Override
+    public PoolView longLived() {
+        return view.longLived();
+    }
+
+    @Override
     public boolean tryExecute(Runnable task) {
         return view.tryExecute(task);
     }
@@ -56,22 +67,13 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
     }
 
     @Override
-    public CompletableFuture<?> submit(Runnable task) {
-        return view.submit(task);
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
+        return view.submit(task, result);
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The stage only passes a loss on.
-    public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
-        if (!inRequests) {
-            return pool.submit(task, result);
-        }
-        CompletableFuture<T> future = view.submit(Executors.callable(task, result));
-        if (task instanceof Future<?> theirs) {
-            // The adapter hides it from the pool, which would cancel it on a drop.
-            future.whenComplete((value, failure) -> theirs.cancel(false));
-        }
-        return future;
+    public CompletableFuture<?> submit(Runnable task) {
+        return view.submit(task);
     }
 
     // Spring's own versions of these two make a future that the pool could neither fail nor see cancelled.
@@ -85,42 +87,6 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
         return view.submit(task);
-    }
-
-    @Override
-    public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks) throws InterruptedException {
-        return invokeAll(tasks, Batch.NO_LIMIT, TimeUnit.NANOSECONDS);
-    }
-
-    @Override
-    public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
-            throws InterruptedException {
-        if (!inRequests) {
-            return pool.invokeAll(tasks, timeout, unit);
-        }
-        try (Batch<T> batch = new Batch<>(view, tasks, unit.toNanos(timeout))) {
-            return batch.all();
-        }
-    }
-
-    @Override
-    public <T> T invokeAny(Collection<? extends Callable<T>> tasks) throws InterruptedException, ExecutionException {
-        try {
-            return invokeAny(tasks, Batch.NO_LIMIT, TimeUnit.NANOSECONDS);
-        } catch (TimeoutException impossible) {
-            throw new AssertionError(impossible);
-        }
-    }
-
-    @Override
-    public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
-            throws InterruptedException, ExecutionException, TimeoutException {
-        if (!inRequests) {
-            return pool.invokeAny(tasks, timeout, unit);
-        }
-        try (Batch<T> batch = new Batch<>(view, tasks, unit.toNanos(timeout))) {
-            return batch.any();
-        }
     }
 
     @Override

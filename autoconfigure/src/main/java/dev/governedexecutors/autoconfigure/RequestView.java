@@ -54,15 +54,40 @@ record RequestView(
     }
 
     @Override
-    public CompletableFuture<?> submit(Runnable task) {
-        CompletableFuture<?> future = deadlines == null ? pool.submit(task) : inRequest(view -> view.submit(task));
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
+        CompletableFuture<T> future =
+                deadlines == null ? pool.submit(task, result) : inRequest(view -> view.submit(task, result));
         watch(task, future);
         return future;
     }
 
     @Override
     public PoolView withDeadline(Duration deadline) {
-        return new RequestView(pool.withDeadline(deadline), deadlines, header, watcher);
+        return over(pool.withDeadline(deadline));
+    }
+
+    @Override
+    public PoolView withKey(Object key) {
+        return over(pool.withKey(key));
+    }
+
+    @Override
+    public PoolView withPriority(int priority) {
+        return over(pool.withPriority(priority));
+    }
+
+    @Override
+    public PoolView withTenant(Object tenant) {
+        return over(pool.withTenant(tenant));
+    }
+
+    @Override
+    public PoolView longLived() {
+        return over(pool.longLived());
+    }
+
+    private PoolView over(PoolView narrower) {
+        return new RequestView(narrower, deadlines, header, watcher);
     }
 
     private void watch(Object task, CompletableFuture<?> future) {

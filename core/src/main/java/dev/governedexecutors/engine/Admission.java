@@ -24,6 +24,7 @@ final class Admission {
 
     private @Nullable Reason judge(Task task, long now) {
         Tuning tuning = floor.tuning;
+        Route route = task.route();
         if (floor.lifecycle.state() != State.RUNNING) {
             return Reason.SHUTDOWN;
         }
@@ -33,36 +34,62 @@ final class Admission {
         if (tuning.isPaced() || task.hasDeadline()) {
             floor.pace.refresh(now);
         }
-        if (isFull() && tuning.queuesFirst() && floor.limit() < tuning.maxSize()) {
-            // The new slot goes to the oldest task, and the newcomer takes its place.
-            floor.limit(floor.limit() + 1);
+        if (tuning.queuesFirst()) {
+            grow(route);
         }
-        if (floor.hasFreeSlot()) {
+        if (floor.hasFreeSlot() && floor.backlog.keys.lengthOf(route) == 0) {
             return null;
         }
-        if (isFull()) {
+        if (route.longLived()) {
             return Reason.QUEUE_FULL;
         }
-        if (tuning.maxWait() < Timekeeper.NEVER && position() > floor.pace.places()) {
+        if (route.tenant() != null && floor.backlog.queuedBy(route.tenant()) >= tuning.tenantPlaces()) {
+            return Reason.TENANT_SHARE;
+        }
+        if (floor.freePlaces() <= 0) {
+            return Reason.QUEUE_FULL;
+        }
+        if (tuning.maxWait() < Timekeeper.NEVER
+                && (position(route) > floor.pace.places() || keyWait(route) > tuning.maxWait())) {
             return Reason.WAIT_TOO_LONG;
         }
         return missesDeadline(task, now) ? Reason.DEADLINE : null;
     }
 
-    private boolean isFull() {
-        return !floor.hasFreeSlot() && floor.backlog.size() >= floor.tuning.capacity();
+    /** Queue-first growth. A new slot goes to the oldest task, and the newcomer takes its place. */
+    private void grow(Route route) {
+        while (!floor.hasFreeSlot()
+                && floor.limit() < floor.tuning.maxSize()
+                && (floor.freePlaces() <= 0
+                        || (route.longLived() && floor.active() + floor.backlog.size() < floor.tuning.maxSize()))) {
+            floor.limit(floor.limit() + 1);
+        }
     }
 
     boolean missesDeadline(Task task, long now) {
-        return task.hasDeadline() && predictedWait() > task.deadline - now;
+        return task.hasDeadline() && predictedWait(task.route()) > task.deadline - now;
     }
 
-    long predictedWait() {
-        return floor.pace.predictor.waitAt(position());
+    long predictedWait(Route route) {
+        long position = position(route);
+        return Math.max(position == 0 ? 0 : floor.pace.predictor.waitAt(position), keyWait(route));
     }
 
     /** How many slots must come free for a newcomer to start. */
-    private long position() {
-        return floor.backlog.size() + 1L + Math.max(0, floor.active() - floor.limit());
+    private long position(Route route) {
+        return floor.hasFreeSlot() ? 0 : floor.backlog.ahead(route, floor.limit()) + 1 + floor.active() - floor.limit();
+    }
+
+    /** Tasks of one key run one after another, however many slots there are. */
+    long keyWait(Route route) {
+        int length = floor.backlog.keys.lengthOf(route);
+        if (length == 0) {
+            return 0;
+        }
+        double mean = floor.pace.predictor.mean();
+        Task turn = floor.backlog.keys.turnOf(route);
+        double age = turn.holder instanceof Worker worker ? (double) (floor.clock.now() - worker.startedAt) : 0;
+        // A task that is overdue is taken to need as long again.
+        return (long) Math.min(Math.max(mean, age - mean) + (length - 1) * mean, (double) Timekeeper.NEVER);
     }
 }

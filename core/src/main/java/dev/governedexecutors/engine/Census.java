@@ -15,6 +15,7 @@ final class Census {
         try {
             long now = floor.clock.now();
             floor.pace.keepUp(now);
+            Threads threads = floor.crew.threads;
             Task oldest = floor.backlog.oldest();
             return new PoolSnapshot(
                     floor.settings,
@@ -22,8 +23,11 @@ final class Census {
                     floor.active(),
                     floor.backlog.size(),
                     floor.lingering,
-                    floor.crew.size(),
-                    Math.max(floor.crew.size(), floor.crew.largest()),
+                    Math.max(0, floor.freePlaces()),
+                    floor.agenda.size(),
+                    threads.steals(),
+                    threads.size(floor.crew.size()),
+                    threads.largest(Math.max(floor.crew.size(), floor.crew.largest())),
                     floor.limit(),
                     oldest == null ? Duration.ZERO : Duration.ofNanos(now - oldest.acceptedAt),
                     floor.ledger.tasks(floor.inbox.taken()),

@@ -5,7 +5,6 @@ import dev.governedexecutors.Refusal.Reason;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Crew {
     private final Floor floor;
-    private final Executor threads;
+    final Threads threads;
     private final Runner runner;
     private final List<Worker> workers = new ArrayList<>(0);
 
@@ -39,7 +38,7 @@ final class Crew {
     /** A thread failed to start. Until the next patrol, only a submitter tries again. */
     private boolean paused;
 
-    Crew(Floor floor, Executor threads, Runner runner) {
+    Crew(Floor floor, Threads threads, Runner runner) {
         this.floor = floor;
         this.threads = threads;
         this.runner = runner;
@@ -67,7 +66,12 @@ final class Crew {
     }
 
     private boolean isShort() {
-        return !isComplete() && available() < floor.active();
+        return (!isComplete() && available() < floor.active()) || (size == 0 && keepsJvmAlive());
+    }
+
+    /** The shared timer is a daemon, so without one thread here a process that only has schedules would exit. */
+    private boolean keepsJvmAlive() {
+        return floor.agenda.size() > 0 && !floor.settings.daemon() && floor.lifecycle.state() != State.SUSPENDED;
     }
 
     /** Starts a thread for each task that has a slot and lacks one. */
@@ -109,7 +113,7 @@ final class Crew {
     /** Outside the locks. */
     private @Nullable Verdict launch(Worker worker, @Nullable Task sponsor) {
         try {
-            threads.execute(worker);
+            threads.launch(worker);
             return null;
         } catch (Throwable cause) {
             floor.lockAll();
@@ -232,6 +236,9 @@ final class Crew {
     /** How long a worker with nothing to do should stay, in all. */
     long patience() {
         Tuning tuning = floor.tuning;
+        if (size == 1 && keepsJvmAlive()) {
+            return Timekeeper.NEVER;
+        }
         if (floor.lifecycle.state() != State.RUNNING || size - stuck > tuning.maxSize()) {
             return 0;
         }

@@ -17,7 +17,9 @@ final class FailureLog {
     private final String pool;
     private final Timekeeper clock;
 
-    // Guarded by this.
+    // Not a monitor, which would pin a virtual thread that sets the alarm.
+    private final Mutex lock = new Mutex();
+
     private final ArrayDeque<Pending> pending = new ArrayDeque<>(0);
     private final LogLimit lines = new LogLimit();
     private boolean reviewDue;
@@ -40,12 +42,15 @@ final class FailureLog {
         }
         Runnable line = null;
         long now = clock.now();
-        synchronized (this) {
+        lock.lock();
+        try {
             pending.add(new Pending(future, thrown, now));
             if (pending.size() > MOST_PENDING) {
                 line = judge(pending.remove(), now);
             }
             scheduleReview();
+        } finally {
+            lock.release();
         }
         if (line != null) {
             Guard.run(line);
@@ -66,7 +71,8 @@ final class FailureLog {
 
     private void review(long failedBy) {
         List<Runnable> due = new ArrayList<>();
-        synchronized (this) {
+        lock.lock();
+        try {
             while (!pending.isEmpty() && pending.element().at() <= failedBy) {
                 Runnable line = judge(pending.remove(), clock.now());
                 if (line != null) {
@@ -75,6 +81,8 @@ final class FailureLog {
             }
             reviewDue = false;
             scheduleReview();
+        } finally {
+            lock.release();
         }
         Chores.runAll(due);
     }

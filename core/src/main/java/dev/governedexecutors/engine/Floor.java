@@ -4,7 +4,6 @@ import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot.State;
 import dev.governedexecutors.Refusal.Reason;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +45,7 @@ final class Floor extends Mutex {
     final Door door = new Door();
 
     final Timekeeper clock;
-    final Backlog backlog = new Backlog();
+    final Backlog backlog;
     final TaskList starting = new TaskList();
 
     final Ledger ledger = new Ledger();
@@ -57,6 +56,7 @@ final class Floor extends Mutex {
     final Lifecycle lifecycle;
     final Patrol patrol;
     final Pace pace;
+    final Agenda agenda;
 
     // Written under both locks.
     volatile PoolSettings settings;
@@ -77,11 +77,13 @@ final class Floor extends Mutex {
     private int limit;
     private boolean holdsDoor;
 
-    Floor(PoolSettings settings, PoolHost host, Executor threads, Runner runner, Timekeeper clock) {
+    Floor(PoolSettings settings, PoolHost host, Threads threads, Runner runner, Timekeeper clock) {
         this.settings = settings;
         this.tuning = Tuning.of(settings);
         this.limit = tuning.leastLimit();
         this.clock = clock;
+        this.backlog = new Backlog(clock);
+        this.agenda = new Agenda(this);
         this.crew = new Crew(this, threads, runner);
         this.losses = new Losses(this, host);
         this.admission = new Admission(this);
@@ -106,6 +108,10 @@ final class Floor extends Mutex {
     void limit(int slots) {
         limit = slots;
         collect();
+    }
+
+    int freePlaces() {
+        return tuning.capacity() - agenda.size() - (backlog.size() - backlog.scheduledRuns());
     }
 
     boolean hasFreeSlot() {
@@ -137,11 +143,12 @@ final class Floor extends Mutex {
     }
 
     private void place(Task task) {
-        if (hasFreeSlot()) {
+        boolean ready = backlog.claimTurn(task);
+        if (ready && hasFreeSlot()) {
             giveSlot(task);
         } else {
             task.state = Task.QUEUED;
-            backlog.add(task);
+            backlog.add(task, ready);
             if (task.deadlineIndex != 0) {
                 patrol.comeBy(task.deadline);
             }
@@ -178,7 +185,9 @@ final class Floor extends Mutex {
             // The worker read the clock before it had the lock, perhaps before this task came.
             worker.startedAt = Math.max(now, task.acceptedAt);
             ledger.waits.record(worker.startedAt - task.acceptedAt, now);
-            pace.began(worker, running);
+            if (!task.route().longLived()) {
+                pace.began(worker, running);
+            }
             patrol.watch(now);
             patrol.comeBy(worker.startedAt + tuning.runTimeout());
         }
@@ -204,6 +213,10 @@ final class Floor extends Mutex {
      * @return whether this was its outcome; false if it had one already
      */
     boolean end(Task task, Outcome outcome, long now) {
+        if (backlog.isReordered()) {
+            // The slot goes to the best of all that wait, and some may still be in the inbox.
+            collect();
+        }
         boolean decisive = settle(task, outcome, null);
         Worker worker = task.worker();
         long run = now - worker.startedAt;
@@ -212,8 +225,11 @@ final class Floor extends Mutex {
         lingering--;
         running--;
         worker.task = null;
-        task.clear();
-        pace.ended(worker, run, now);
+        boolean typical = !task.route().longLived();
+        vacate(task);
+        if (typical) {
+            pace.ended(worker, run, now);
+        }
         return decisive;
     }
 
@@ -229,11 +245,11 @@ final class Floor extends Mutex {
             }
             case Task.STARTING -> {
                 starting.remove(task);
-                task.clear();
+                vacate(task);
             }
             case Task.QUEUED -> {
                 backlog.remove(task);
-                task.clear();
+                vacate(task);
             }
             default -> {
                 return false;
@@ -241,6 +257,26 @@ final class Floor extends Mutex {
         }
         ledger.count(outcome, reason);
         return true;
+    }
+
+    /** Settles a task as cancelled, unless it has an outcome. */
+    boolean cancel(Task task, boolean interrupt) {
+        boolean decisive = settle(task, Outcome.CANCELLED, null);
+        if (decisive && interrupt && task.state == Task.LINGERING) {
+            task.worker().interrupt();
+        }
+        return decisive;
+    }
+
+    /** The task has given up its slot or place. */
+    private void vacate(Task task) {
+        if (task instanceof RoutedTask routed) {
+            backlog.passTurn(routed);
+            if (routed.schedule != null) {
+                agenda.runEnded(routed.schedule);
+            }
+        }
+        task.clear();
     }
 
     /** Lets go, on a user's thread, which then does all the chores itself. */
@@ -327,6 +363,6 @@ final class Floor extends Mutex {
         if (lifecycle.state() != State.RUNNING || !waitingRoom.isEmpty() || patrol.wouldMissDeadlines()) {
             return 0;
         }
-        return crew.isComplete() ? limit + pace.doorPlaces() : crew.available();
+        return crew.isComplete() ? limit + pace.doorPlaces() - agenda.size() : crew.available();
     }
 }

@@ -26,23 +26,27 @@ final class Gate {
      *
      * @param withPolicy whether a refusal goes to the rejection policy, or only makes the result false
      */
-    boolean submit(Task task, Route route, boolean withPolicy) {
+    boolean submit(Task task, boolean withPolicy) {
+        Route route = task.route();
         runner.prepare(task);
         long now = clock.now();
         task.acceptedAt = now;
-        task.deadline = now + Math.min(route.deadline(), floor.tuning.deadline());
-        return (route.isPlain() && door.offer(task)) || judge(task, withPolicy, now);
+        task.deadline =
+                route.longLived() ? Timekeeper.NEVER : now + Math.min(route.deadline(), floor.tuning.deadline());
+        return (!(task instanceof RoutedTask) && door.offer(task)) || judge(task, withPolicy, now);
     }
 
     private boolean judge(Task task, boolean withPolicy, long now) {
-        RejectionPolicy policy = withPolicy ? overflow.policyForThisThread() : RejectionPolicy.ABORT;
+        RejectionPolicy policy = withPolicy ? overflow.policyFor(task.route()) : RejectionPolicy.ABORT;
         Runnable sequel = null;
         AtomicReference<Verdict> noThread = null;
         Reason reason;
         floor.lockAll();
         try {
             reason = floor.admission.admit(task, now);
-            if (reason != null && (Overflow.appliesTo(reason) || missesPoolsDeadline(task, reason))) {
+            if (reason != null
+                    && !task.route().longLived()
+                    && (Overflow.appliesTo(reason) || missesPoolsDeadline(task, reason))) {
                 floor.pace.refused(now);
             }
             if (reason == null) {

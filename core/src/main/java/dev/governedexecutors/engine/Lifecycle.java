@@ -37,8 +37,9 @@ final class Lifecycle {
     void open() {
         floor.lockAll();
         try {
-            if (state == State.SUSPENDED) {
+            if (state == State.SUSPENDED || state == State.RUNNING) {
                 state = State.RUNNING;
+                floor.agenda.resume();
             }
             while (state == State.RUNNING
                     && floor.settings.prestart()
@@ -64,9 +65,21 @@ final class Lifecycle {
                 state = next;
             }
             floor.crew.wakeIdle();
+            if (state == State.SHUTTING_DOWN && floor.agenda.size() > 0) {
+                closeAgenda(now);
+            }
             return now ? abandonAll() : new ArrayList<>();
         } finally {
             floor.unlock();
+        }
+    }
+
+    private void closeAgenda(boolean atOnce) {
+        long now = floor.clock.now();
+        List<Task> late = floor.agenda.close(atOnce, now);
+        if (!atOnce) {
+            Losses.Loss loss = floor.losses.loss(Reason.SHUTDOWN, now);
+            late.forEach(task -> floor.losses.drop(task, loss, now));
         }
     }
 
@@ -92,7 +105,7 @@ final class Lifecycle {
 
     /** Under the floor's lock. */
     boolean isIdle() {
-        return floor.held() == 0 && floor.telling == 0 && floor.inbox.isEmpty();
+        return floor.held() == 0 && floor.telling == 0 && floor.inbox.isEmpty() && !floor.agenda.hasWork();
     }
 
     /** Under the floor's lock, whenever it is let go. */
@@ -101,6 +114,7 @@ final class Lifecycle {
             if (state == State.SHUTTING_DOWN && floor.crew.size() == 0) {
                 state = State.TERMINATED;
                 floor.patrol.stop();
+                floor.crew.threads.shutdown();
             }
             waiters.forEach(LockSupport::unpark);
             waiters.clear();

@@ -32,9 +32,13 @@ final class Losses {
     Verdict refusal(Task task, Reason reason, long now) {
         floor.pace.refresh(now);
         return switch (reason) {
-            case WAIT_TOO_LONG -> verdict(reason, false, floor.admission.predictedWait(), floor.tuning.maxWait(), now);
-            case DEADLINE -> verdict(reason, false, floor.admission.predictedWait(), task.deadline - now, now);
-            default -> verdict(reason, false, now - task.acceptedAt, 0, now);
+            case WAIT_TOO_LONG ->
+                verdict(reason, false, floor.admission.predictedWait(task.route()), floor.tuning.maxWait(), now);
+            case DEADLINE ->
+                verdict(reason, false, floor.admission.predictedWait(task.route()), task.deadline - now, now);
+            case TENANT_SHARE -> verdict(reason, false, 0, floor.tuning.tenantPlaces(), now);
+            default ->
+                verdict(reason, false, task.route().longLived() ? Verdict.LONG_LIVED : now - task.acceptedAt, 0, now);
         };
     }
 
@@ -45,7 +49,7 @@ final class Losses {
                 accepted,
                 floor.active(),
                 floor.limit(),
-                floor.backlog.size(),
+                floor.tuning.capacity() - floor.freePlaces(),
                 floor.tuning.capacity(),
                 time,
                 allowed,

@@ -28,9 +28,13 @@ final class NamedThreads implements ThreadFactory {
     }
 
     @Override
-    @SuppressWarnings("ThreadPriorityCheck") // Undoes inheritance; nothing relies on the scheduler.
     public Thread newThread(Runnable body) {
-        Thread thread = new Thread(group, body, prefix + made.incrementAndGet(), 0, false);
+        return dress(new Thread(group, body, prefix, 0, false));
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Undoes inheritance; nothing relies on the scheduler.
+    <T extends Thread> T dress(T thread) {
+        thread.setName(prefix + made.incrementAndGet());
         thread.setDaemon(daemon);
         thread.setPriority(Thread.NORM_PRIORITY);
         thread.setContextClassLoader(classLoader);

@@ -22,9 +22,12 @@ final class Overflow {
         return reason == Reason.QUEUE_FULL || reason == Reason.WAIT_TOO_LONG;
     }
 
-    /** Outside the locks, since it asks the host: the policy, as far as the submitting thread can follow it. */
-    RejectionPolicy policyForThisThread() {
+    /** Outside the locks, since it asks the host: the policy, as far as the task and its submitter can follow it. */
+    RejectionPolicy policyFor(Route route) {
         RejectionPolicy policy = floor.tuning.policy();
+        if (route.longLived() || (policy == RejectionPolicy.CALLER_RUNS && route.key() != null)) {
+            return RejectionPolicy.ABORT;
+        }
         if (policy != RejectionPolicy.CALLER_RUNS && policy != RejectionPolicy.BLOCK) {
             return policy;
         }
@@ -70,8 +73,8 @@ final class Overflow {
 
     private @Nullable Runnable discardOldest(Task task, Reason reason, long now) {
 
-        Task victim = floor.backlog.oldest();
-        if (victim == null || !victim.droppable()) {
+        Task victim = floor.backlog.leastImportant();
+        if (victim == null || !victim.droppable() || !makesWay(victim, task, reason)) {
             return abort(task, reason, now);
         }
         if (floor.admission.missesDeadline(task, now)) {
@@ -80,6 +83,14 @@ final class Overflow {
         floor.losses.drop(victim, floor.losses.loss(Reason.EVICTED, now), now);
         floor.accept(task, now);
         return null;
+    }
+
+    /** A task never gives way to a less important one; and against a long wait, only one that is ahead can help. */
+    private boolean makesWay(Task victim, Task newcomer, Reason reason) {
+        int lead = Integer.compare(newcomer.route().priority(), victim.route().priority());
+        return reason == Reason.QUEUE_FULL
+                ? lead >= 0
+                : lead == 0 && floor.admission.keyWait(newcomer.route()) <= floor.tuning.maxWait();
     }
 
     private Runnable callerRuns(Task task) {

@@ -24,6 +24,7 @@ final class Pace {
     private long staleAt;
     private long limitReachedAt;
     private boolean scouting;
+    private int longLived;
 
     /** The places within {@code max-wait}, and those that the door may fill unasked. */
     private int allowance;
@@ -81,8 +82,8 @@ final class Pace {
         long busyBefore = predictor.busyTime();
         forecast(now);
         double mean = predictor.mean();
-        double idle =
-                (double) floor.limit() * (double) (now - forecastAt) - (double) (predictor.busyTime() - busyBefore);
+        double idle = (double) (floor.limit() - longLived) * (double) (now - forecastAt)
+                - (double) (predictor.busyTime() - busyBefore);
         overload.idled(Math.max(0, idle) / mean);
         forecastAt = now;
         if (adaptive != null) {
@@ -102,12 +103,15 @@ final class Pace {
             ages = Arrays.copyOf(ages, size + size / 2);
         }
         int running = 0;
+        longLived = 0;
         for (Worker worker : floor.crew.workers()) {
-            if (worker.task != null) {
+            if (worker.task != null && worker.task.route().longLived()) {
+                longLived++;
+            } else if (worker.task != null) {
                 ages[running++] = Math.max(0, now - worker.startedAt);
             }
         }
-        predictor.forecast(ages, running, floor.limit());
+        predictor.forecast(ages, running, floor.limit() - longLived);
     }
 
     private void adapt(AdaptiveLimit search, long now) {
@@ -116,9 +120,9 @@ final class Pace {
         } else if ((now - limitReachedAt) / 10.0 > Math.max((double) floor.tuning.maxWait(), predictor.mean())) {
             search.disengage();
         }
-        int wanted = search.limit(predictor.stuck());
+        int wanted = search.limit(predictor.stuck() + longLived);
         // If nothing could start, nothing would ever show that the running tasks are stuck and not just slow.
-        int limit = Math.max(wanted, Math.min(predictor.standingStill() + 1, floor.tuning.maxSize()));
+        int limit = Math.max(wanted, Math.min(predictor.standingStill() + longLived + 1, floor.tuning.maxSize()));
         scouting = limit > wanted;
         if (limit != floor.limit()) {
             floor.limit(limit);

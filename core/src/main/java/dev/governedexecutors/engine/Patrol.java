@@ -22,9 +22,7 @@ final class Patrol {
 
     /** Sees that a round is coming. */
     void watch(long now) {
-        if (dueAt == Timekeeper.NEVER) {
-            comeBy(now + Math.min(PERIOD, floor.tuning.deadline()));
-        }
+        comeBy(now + Math.min(PERIOD, floor.tuning.deadline()));
     }
 
     /** A task in the inbox is seen only at the next round, which {@link #watch} puts no later than its deadline. */
@@ -65,7 +63,8 @@ final class Patrol {
             floor.crew.review(now - PERIOD);
             floor.pace.keepUp(now);
             long next = Math.min(expire(now), timeOut(now));
-            if (!floor.lifecycle.isIdle()) {
+            comeBy(floor.agenda.submitDue(now));
+            if (floor.held() > 0 || floor.telling > 0) {
                 watch(now);
                 comeBy(next);
             }
@@ -97,7 +96,7 @@ final class Patrol {
         Losses.Loss loss = floor.losses.loss(Reason.TIMED_OUT, now);
         for (Worker worker : floor.crew.workers()) {
             Task task = worker.task;
-            if (task == null || task.timedOut) {
+            if (task == null || task.timedOut || task.route().longLived()) {
                 continue;
             }
             if (worker.startedAt + timeout <= now) {

@@ -6,26 +6,21 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolSnapshot.State;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's parts, put together as a {@link GovernedExecutor}. Public only so that the builder can reach it. */
-public final class Pool extends Submitter implements GovernedExecutor {
-    private final Runner runner;
+public class Pool extends Submitter implements GovernedExecutor {
+    final Runner runner;
 
-    private Pool(Floor floor, Runner runner, PoolHost host) {
+    Pool(Floor floor, Runner runner, PoolHost host) {
         super(floor, new Gate(floor, runner, host), Route.PLAIN);
         this.runner = runner;
     }
@@ -33,22 +28,21 @@ public final class Pool extends Submitter implements GovernedExecutor {
     /** Builds a pool that takes work at once. */
     public static GovernedExecutor start(PoolSettings settings, @Nullable ThreadFactory threadFactory, PoolHost host) {
         ClassLoader classLoader = host.classLoader();
-        ThreadFactory factory = threadFactory != null
-                ? threadFactory
-                : new NamedThreads(settings.threadNamePrefix(), settings.daemon(), classLoader);
-        Executor threads = worker -> requireNonNull(factory.newThread(worker), "The thread factory returned null.")
-                .start();
+        Threads threads = Threads.of(settings, threadFactory, classLoader, Watchdog.SHARED);
         return start(settings, threads, classLoader, host, Watchdog.SHARED);
     }
 
     static Pool start(
             PoolSettings settings,
-            Executor threads,
+            Threads threads,
             @Nullable ClassLoader classLoader,
             PoolHost host,
             Timekeeper clock) {
         Runner runner = new Runner(settings, host, classLoader, clock);
-        Pool pool = new Pool(new Floor(settings, host, threads, runner, clock), runner, host);
+        Floor floor = new Floor(settings, host, threads, runner, clock);
+        Pool pool = settings.kind() == PoolKind.SCHEDULED
+                ? new ScheduledPool(floor, runner, host)
+                : new Pool(floor, runner, host);
         pool.resume();
         return pool;
     }
@@ -81,32 +75,6 @@ public final class Pool extends Submitter implements GovernedExecutor {
     @Override
     public void addTimingListener(TimingListener listener) {
         runner.addListener(listener);
-    }
-
-    @Override
-    public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks) throws InterruptedException {
-        return Invocations.all(this, tasks, Timekeeper.NEVER);
-    }
-
-    @Override
-    public <T> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
-            throws InterruptedException {
-        return Invocations.all(this, tasks, unit.toNanos(timeout));
-    }
-
-    @Override
-    public <T> T invokeAny(Collection<? extends Callable<T>> tasks) throws InterruptedException, ExecutionException {
-        try {
-            return Invocations.any(this, tasks, Timekeeper.NEVER);
-        } catch (TimeoutException impossible) {
-            throw new AssertionError(impossible);
-        }
-    }
-
-    @Override
-    public <T> T invokeAny(Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
-            throws InterruptedException, ExecutionException, TimeoutException {
-        return Invocations.any(this, tasks, unit.toNanos(timeout));
     }
 
     @Override
@@ -187,7 +155,10 @@ public final class Pool extends Submitter implements GovernedExecutor {
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        boolean terminated = floor.lifecycle.awaitTermination(unit.toNanos(timeout));
+        long nanos = Math.max(0, unit.toNanos(timeout));
+        long start = System.nanoTime();
+        boolean terminated = floor.lifecycle.awaitTermination(nanos)
+                && floor.crew.threads.awaitTermination(nanos - (System.nanoTime() - start));
         if (terminated) {
             runner.failures.flush();
         }
@@ -196,7 +167,8 @@ public final class Pool extends Submitter implements GovernedExecutor {
 
     @Override
     public boolean isShutdown() {
-        return floor.lifecycle.currentState() == State.SHUTTING_DOWN || isTerminated();
+        State state = floor.lifecycle.currentState();
+        return state == State.SHUTTING_DOWN || state == State.TERMINATED;
     }
 
     @Override

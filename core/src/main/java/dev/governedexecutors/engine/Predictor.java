@@ -104,6 +104,12 @@ final class Predictor {
         }
         busyTime = finishedTime + total;
         standingStill = youngest > Math.max(2 * mean, (double) horizon) ? running : 0;
+        if (limit <= 0) {
+            // Every slot is gone for good.
+            stall = Timekeeper.NEVER / 2.0;
+            gap = mean;
+            return;
+        }
         stall = running >= limit ? Math.max(0, youngest - mean) : 0;
         double meanAge = running == 0 ? 0 : (double) total / running;
         gap = Math.min(mean / Math.max(limit - lost, 1e-9), Math.max(mean, meanAge) / limit);

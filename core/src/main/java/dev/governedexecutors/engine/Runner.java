@@ -39,6 +39,10 @@ final class Runner {
         task.context = decorator == null ? context : new Decorated(task, context, decorator);
     }
 
+    Runnable decorate(Runnable task) {
+        return decorator == null ? task : decorator.apply(task);
+    }
+
     void run(Task task, Result result) {
         if (task.context instanceof Decorated decorated) {
             run(task, decorated, decorated.context, result);

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
 
 /** A pool, or a view of it: turns what users pass in into tasks for the gate. */
 class Submitter implements PoolView {
@@ -21,37 +22,65 @@ class Submitter implements PoolView {
     }
 
     @Override
-    public PoolView withDeadline(Duration deadline) {
-        return new Submitter(floor, gate, route.withDeadline(Timekeeper.nanos(deadline)));
-    }
-
-    @Override
     public void execute(Runnable task) {
-        gate.submit(new Task(requireNonNull(task, "task")), route, true);
+        gate.submit(Task.of(requireNonNull(task, "task"), route()), true);
     }
 
     @Override
     public boolean tryExecute(Runnable task) {
-        return gate.submit(new Task(requireNonNull(task, "task")), route, false);
+        return gate.submit(Task.of(requireNonNull(task, "task"), route()), false);
     }
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> task) {
-        return submit(new TaskFuture<>(floor, task));
+        return submit(task, true, null);
     }
 
     @Override
-    @SuppressWarnings("NullAway") // The result's type is nullable.
-    public CompletableFuture<?> submit(Runnable task) {
-        return submit(task, null);
-    }
-
     public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
-        return submit(new TaskFuture<>(floor, task, result));
+        return submit(task, false, result);
     }
 
-    private <T extends @Nullable Object> CompletableFuture<T> submit(TaskFuture<T> future) {
-        gate.submit(future.task, route, true);
+    private <T extends @Nullable Object> CompletableFuture<T> submit(
+            Object task, boolean callable, @Nullable T result) {
+        Route taken = route();
+        TaskFuture<T> future = new TaskFuture<>(floor, taken, !taken.isPlain(), task, callable, result);
+        gate.submit(future.task, true);
         return future;
+    }
+
+    private Route route() {
+        String mdcKey = floor.tuning.tenantMdcKey();
+        String tenant = mdcKey == null || route.tenant() != null ? null : MDC.get(mdcKey);
+        return tenant == null ? route : route.withTenant(tenant);
+    }
+
+    @Override
+    public PoolView withDeadline(Duration deadline) {
+        return view(route.withDeadline(Timekeeper.nanos(deadline)));
+    }
+
+    @Override
+    public PoolView withKey(Object key) {
+        return view(route.withKey(requireNonNull(key, "key")));
+    }
+
+    @Override
+    public PoolView withPriority(int priority) {
+        return view(route.withPriority(priority));
+    }
+
+    @Override
+    public PoolView withTenant(Object tenant) {
+        return view(route.withTenant(requireNonNull(tenant, "tenant").toString()));
+    }
+
+    @Override
+    public PoolView longLived() {
+        return view(route.asLongLived());
+    }
+
+    private PoolView view(Route changed) {
+        return new Submitter(floor, gate, changed);
     }
 }

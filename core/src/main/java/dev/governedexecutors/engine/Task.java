@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One submission. Its submitter owns it until it is accepted, and the floor's lock guards it from then on. This is the
  * only object that {@code execute} allocates, and it is kept within 64 bytes.
  */
-final class Task {
+class Task {
     /** Not yet accepted, or still in the inbox. */
     static final byte NEW = 0;
     /** Holds a place. */
@@ -43,7 +43,7 @@ final class Task {
     @Nullable
     Object context;
 
-    /** While running: the worker. */
+    /** While running, the worker; while queued, its entry in {@link Turns}, if there is one. */
     @Nullable
     Object holder;
 
@@ -56,6 +56,20 @@ final class Task {
 
     Task(@Nullable Object work) {
         this.work = work;
+    }
+
+    static Task of(Object work, Route route) {
+        return route.isPlain() ? new Task(work) : new RoutedTask(work, route);
+    }
+
+    Route route() {
+        return Route.PLAIN;
+    }
+
+    /** The schedule that this is a run of, if any. */
+    @Nullable
+    Schedule<?> schedule() {
+        return null;
     }
 
     Object work() {

@@ -7,6 +7,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * task's outcome, and <em>published</em> after the lock by whoever gets there first.
  */
 final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> {
-    final Task task = new Task(this);
+    final Task task;
 
     private final Floor floor;
 
@@ -36,15 +37,9 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     private boolean awaited;
     private boolean staged;
 
-    TaskFuture(Floor floor, Callable<T> body) {
-        this(floor, body, true, null);
-    }
-
-    TaskFuture(Floor floor, Runnable body, T result) {
-        this(floor, body, false, result);
-    }
-
-    private TaskFuture(Floor floor, Object body, boolean callable, @Nullable T preset) {
+    /** @param routed whether its task needs room for a route or a schedule */
+    TaskFuture(Floor floor, Route route, boolean routed, Object body, boolean callable, @Nullable T preset) {
+        this.task = routed ? new RoutedTask(this, route) : new Task(this);
         this.floor = floor;
         this.body = requireNonNull(body, "task");
         this.callable = callable;
@@ -151,12 +146,12 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
         floor.lock();
         try {
             floor.collect();
-            decisive = floor.settle(task, Outcome.CANCELLED, null);
+            if (task.state != Task.DONE && body instanceof Future<?> theirs) {
+                floor.chores.tell(() -> theirs.cancel(false));
+            }
+            decisive = floor.cancel(task, interrupt);
             if (decisive) {
                 decide(result, thrown);
-                if (interrupt && task.state == Task.LINGERING) {
-                    task.worker().interrupt();
-                }
             }
         } finally {
             floor.unlock();

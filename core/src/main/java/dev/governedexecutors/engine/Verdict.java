@@ -23,6 +23,8 @@ record Verdict(
         long allowed,
         Duration retryAfter)
         implements Refusal, Serializable {
+    /** In place of a time: the task could not wait at all. */
+    static final long LONG_LIVED = -1;
 
     @Override
     public String getMessage() {
@@ -32,9 +34,14 @@ record Verdict(
     }
 
     private String why() {
-        String wait = "it would wait about " + Figures.time(time);
+        String wait =
+                time >= Timekeeper.NEVER / 4 ? "it would wait for ever" : "it would wait about " + Figures.time(time);
         return switch (reason) {
-            case QUEUE_FULL -> time > 0 ? "it was still full after " + Figures.time(time) : "it is full";
+            case TENANT_SHARE -> "its tenant already holds its share of the queue, " + allowed + " places";
+            case QUEUE_FULL ->
+                time == LONG_LIVED
+                        ? "it is long-lived, and no slot is free for it"
+                        : time > 0 ? "it was still full after " + Figures.time(time) : "it is full";
             case WAIT_TOO_LONG ->
                 time > allowed
                         ? wait + ", over max-wait " + Figures.time(allowed)
@@ -51,6 +58,9 @@ record Verdict(
     }
 
     private String advice() {
+        if (time == LONG_LIVED) {
+            return "Raise max-size, or start fewer such tasks.";
+        }
         return switch (reason) {
             case SHUTDOWN -> "Submit it to another instance, or stop its source before the pool.";
             case NO_THREAD -> "Check the process's memory and its limit on threads.";

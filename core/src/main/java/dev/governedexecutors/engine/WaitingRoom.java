@@ -41,6 +41,10 @@ final class WaitingRoom {
             Reason reason = floor.admission.admit(waiter.task, now);
             if (reason != null && Overflow.appliesTo(reason)) {
                 waiter.reason = reason;
+                if (floor.hasFreeSlot()) {
+                    // Its key keeps it from that slot, but another may have it.
+                    continue;
+                }
                 return;
             }
             each.remove();

@@ -2,6 +2,7 @@ package dev.governedexecutors.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSnapshot;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ final class Worker implements Runnable {
     // The worker's own.
     private Result result = new Result();
     private int streak;
+    private boolean spent;
     private long stayUntil;
 
     Worker(Floor floor, Runner runner) {
@@ -99,6 +101,10 @@ final class Worker implements Runnable {
     }
 
     void interrupt() {
+        if (floor.tuning.kind() == PoolKind.FORK_JOIN) {
+            // Its thread may be helping with the forks of any task.
+            return;
+        }
         try {
             thread().interrupt();
         } catch (Throwable thrown) {
@@ -110,6 +116,8 @@ final class Worker implements Runnable {
     public void run() {
         thread = Thread.currentThread();
         freeSince = floor.clock.now();
+        // A fork-join thread that waits for a fork may run another worker meanwhile.
+        Worker outer = CURRENT.get();
         CURRENT.set(this);
         try {
             do {
@@ -121,7 +129,7 @@ final class Worker implements Runnable {
             leave(true);
             throw thrown;
         } finally {
-            CURRENT.remove();
+            CURRENT.set(outer);
         }
     }
 
@@ -140,6 +148,11 @@ final class Worker implements Runnable {
 
     private @Nullable Task next(long now) {
         Thread.interrupted();
+        // A virtual thread serves one task. One that was given up for not starting serves none.
+        spent = index < 0 || (streak > 0 && floor.tuning.kind() == PoolKind.VIRTUAL);
+        if (spent) {
+            return null;
+        }
         Task task = floor.begin(this, now);
         if (task == null) {
             woken = false;
@@ -155,6 +168,10 @@ final class Worker implements Runnable {
         TaskFuture<?> future = task.future();
         Result ran = result;
         runner.run(task, ran);
+        Schedule<?> schedule = task.schedule();
+        if (schedule != null) {
+            schedule.ran(ran.thrown);
+        }
         long now = floor.clock.now();
         runner.timed(startedAt - task.acceptedAt, Math.max(0, now - startedAt));
         PoolSnapshot.Failure failure = ran.describeFailure();
@@ -177,13 +194,20 @@ final class Worker implements Runnable {
             ran.clear();
             floor.unlockAsWorker();
         }
-        runner.publish(future);
+        if (future.hasStages()) {
+            floor.crew.threads.runAside(() -> runner.publish(future));
+        } else {
+            runner.publish(future);
+        }
         return seek();
     }
 
     /** Waits for work, and returns false if the worker has retired instead. */
     @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
     private boolean rest() {
+        if (spent) {
+            return !leave(true);
+        }
         boolean lookAgain = streak >= STREAK;
         streak = 0;
         if (lookAgain) {

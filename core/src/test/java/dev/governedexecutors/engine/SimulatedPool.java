@@ -36,7 +36,7 @@ final class SimulatedPool {
     }
 
     SimulatedPool(PoolBuilder builder) {
-        pool = Pool.start(builder.settings(), worker -> free.push((Worker) worker), null, new PoolHost() {}, clock);
+        pool = Pool.start(builder.settings(), free::push, null, new PoolHost() {}, clock);
     }
 
     boolean offer(Job job) {

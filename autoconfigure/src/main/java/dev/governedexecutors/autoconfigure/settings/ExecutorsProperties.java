@@ -44,6 +44,8 @@ public record ExecutorsProperties(
      * @param deadline Each task's time from submission until nobody wants its result, such as 800ms.
      * @param runTimeout Interrupt a task that runs longer, such as 30s, and fail its future.
      * @param sizing Derives max-size from a typical task.
+     * @param tenantShare Largest part of the queue that one tenant may hold, such as 25%.
+     * @param tenantMdcKey MDC entry that gives a task its tenant.
      * @param taskDecorators Names of the TaskDecorator beans to apply; an empty list for none. When unset, all.
      * @param deadlineHeader Name of a request header, such as X-Deadline, whose time can shorten a task's deadline.
      * @param limitedBy Name of the HikariCP DataSource bean whose connections the tasks use.
@@ -69,6 +71,8 @@ public record ExecutorsProperties(
             @DefaultValue("none") String deadline,
             @DefaultValue("none") String runTimeout,
             Sizing sizing,
+            @DefaultValue("100%") String tenantShare,
+            String tenantMdcKey,
             List<String> taskDecorators,
             String deadlineHeader,
             String limitedBy) {}

@@ -23,7 +23,11 @@ class DescriptionsTest {
 
     /** Defaults that depend on the pool are told in words. */
     private static final List<Setting> DERIVED = List.of(
-            Setting.MAX_SIZE, Setting.THREAD_NAME_PREFIX, Setting.SIZING_WAIT_TIME, Setting.SIZING_COMPUTE_TIME);
+            Setting.MAX_SIZE,
+            Setting.THREAD_NAME_PREFIX,
+            Setting.SIZING_WAIT_TIME,
+            Setting.SIZING_COMPUTE_TIME,
+            Setting.TENANT_MDC_KEY);
 
     private final String manual;
 
@@ -48,7 +52,9 @@ class DescriptionsTest {
                 .endsWith("," + byName.get("executors.defaults.kind").get("sourceType") + ">");
         for (Setting setting : Setting.values()) {
             Map<String, Object> property = byName.get("executors.defaults." + setting.key());
-            assertThat(property.get("type")).isEqualTo((setting.takesNone() ? String.class : setting.type()).getName());
+            assertThat(property.get("type"))
+                    .isEqualTo((setting.takesNone() || setting.type() == Double.class ? String.class : setting.type())
+                            .getName());
             assertThat(String.valueOf(property.get("defaultValue")))
                     .isEqualTo(DERIVED.contains(setting) ? "null" : BUILT_IN.text(setting));
         }

@@ -1,8 +1,7 @@
-package dev.governedexecutors.engine;
+package dev.governedexecutors;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.governedexecutors.PoolView;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -20,11 +19,14 @@ import java.util.concurrent.TimeoutException;
  * the pool cannot reach, and wait for ever if it is dropped.
  */
 final class Invocations {
+    /** Long enough to stand for no limit, and short enough to add to a clock reading. */
+    static final long NO_LIMIT = Long.MAX_VALUE / 2;
+
     private Invocations() {}
 
     static <T> List<Future<T>> all(PoolView pool, Collection<? extends Callable<T>> tasks, long nanos)
             throws InterruptedException {
-        long end = System.nanoTime() + Math.min(nanos, Timekeeper.NEVER);
+        long end = System.nanoTime() + Math.min(nanos, NO_LIMIT);
         List<Callable<T>> checked = List.copyOf(tasks);
         List<Future<T>> futures = new ArrayList<>(checked.size());
         try {
@@ -49,7 +51,7 @@ final class Invocations {
     @SuppressWarnings("FutureReturnValueIgnored") // The stage only reports that its source is done.
     static <T> T any(PoolView pool, Collection<? extends Callable<T>> tasks, long nanos)
             throws InterruptedException, ExecutionException, TimeoutException {
-        long end = System.nanoTime() + Math.max(0, Math.min(nanos, Timekeeper.NEVER));
+        long end = System.nanoTime() + Math.max(0, Math.min(nanos, NO_LIMIT));
         List<Callable<T>> checked = List.copyOf(tasks);
         if (checked.isEmpty()) {
             throw new IllegalArgumentException("invokeAny needs at least one task.");
@@ -65,7 +67,7 @@ final class Invocations {
                 }
                 Future<T> next = done.poll(end - System.nanoTime(), NANOSECONDS);
                 if (next == null) {
-                    throw new TimeoutException("No task succeeded within " + Figures.time(nanos) + ".");
+                    throw new TimeoutException("No task succeeded in time.");
                 }
                 try {
                     return next.get();
