@@ -1,6 +1,7 @@
 package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.GovernedScheduler;
 import dev.governedexecutors.Setting;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +33,12 @@ final class Drain {
     }
 
     void run() {
+        for (Member member : members) {
+            // Periodic runs would otherwise keep their pool, and those they hand work to, from ever being quiet.
+            if (member.pool instanceof GovernedScheduler scheduler) {
+                scheduler.windDown();
+            }
+        }
         try {
             awaitQuiet();
             members.forEach(Member::suspend);

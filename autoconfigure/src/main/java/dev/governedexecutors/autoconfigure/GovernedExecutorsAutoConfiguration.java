@@ -60,6 +60,12 @@ public final class GovernedExecutorsAutoConfiguration {
     }
 
     @Bean
+    static ScheduledRouting governedExecutorsScheduledRouting(
+            Declarations declarations, ConfigurableListableBeanFactory beans) {
+        return new ScheduledRouting(declarations, beans);
+    }
+
+    @Bean
     static AsyncFailures governedExecutorsAsyncFailures() {
         return new AsyncFailures();
     }

@@ -12,6 +12,7 @@ import org.springframework.beans.factory.config.DependencyDescriptor;
 import org.springframework.beans.factory.support.AutowireCandidateResolver;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.context.annotation.ContextAnnotationAutowireCandidateResolver;
+import org.springframework.scheduling.TaskScheduler;
 
 /**
  * Lets the name of a parameter or field stand for a {@code @Qualifier}. Pools are not default candidates, which keeps
@@ -20,8 +21,10 @@ import org.springframework.context.annotation.ContextAnnotationAutowireCandidate
 final class NamedPoolResolver extends ContextAnnotationAutowireCandidateResolver {
     private final Map<String, String> beanByInjectedName;
     private final Set<String> poolBeans;
+    private final DefaultListableBeanFactory beans;
 
-    private NamedPoolResolver(Map<String, String> beanByInjectedName) {
+    private NamedPoolResolver(DefaultListableBeanFactory beans, Map<String, String> beanByInjectedName) {
+        this.beans = beans;
         this.beanByInjectedName = beanByInjectedName;
         this.poolBeans = Set.copyOf(beanByInjectedName.values());
     }
@@ -31,18 +34,20 @@ final class NamedPoolResolver extends ContextAnnotationAutowireCandidateResolver
         if (!beanByInjectedName.isEmpty()
                 && beans.getAutowireCandidateResolver().getClass()
                         == ContextAnnotationAutowireCandidateResolver.class) {
-            beans.setAutowireCandidateResolver(new NamedPoolResolver(beanByInjectedName));
+            beans.setAutowireCandidateResolver(new NamedPoolResolver(beans, beanByInjectedName));
         }
     }
 
     @Override
     public boolean isAutowireCandidate(BeanDefinitionHolder candidate, DependencyDescriptor point) {
         Class<?> type = point.getDependencyType();
-        if (Executor.class.isAssignableFrom(type)
-                && type.isAssignableFrom(GovernedTaskExecutor.class)
+        if ((Executor.class.isAssignableFrom(type) || type == TaskScheduler.class)
+                && type.isAssignableFrom(GovernedTaskScheduler.class)
                 && !hasQualifier(point)) {
             String named = beanByInjectedName.get(point.getDependencyName());
-            if (named != null) {
+            // A scheduler that happens to be called as a pool of another kind is not asking for that pool.
+            if (named != null
+                    && (type.isAssignableFrom(GovernedTaskExecutor.class) || beans.isTypeMatch(named, type))) {
                 return named.equals(candidate.getBeanName());
             }
             if (poolBeans.contains(candidate.getBeanName()) && collects(point, candidate.getBeanName())) {

@@ -3,6 +3,7 @@ package dev.governedexecutors.autoconfigure;
 import static dev.governedexecutors.autoconfigure.PoolNames.APPLICATION_EXECUTOR;
 import static dev.governedexecutors.autoconfigure.PoolNames.ASYNC_FALLBACK;
 
+import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.DeclaredPool;
 import dev.governedexecutors.autoconfigure.settings.SettingFault;
@@ -54,7 +55,7 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
             declarations.pools().values().forEach(pool -> define(pool, beans));
             keepPlainAsyncInPlace(beans);
         } else {
-            checkSameAsDeclared(precompiled);
+            checkSameAsDeclared(precompiled, beans);
             // Generated code leaves out both, taking them for defaults.
             precompiled.keySet().forEach(name -> setLifetime(beans.getBeanDefinition(name)));
         }
@@ -99,14 +100,14 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
         faults.addAll(clashes);
         if (clashes.isEmpty()) {
             String beanName = names.iterator().next();
-            beans.registerBeanDefinition(beanName, definition(pool.name(), replacesBoots));
+            beans.registerBeanDefinition(beanName, definition(pool, replacesBoots));
             names.stream().skip(1).forEach(alias -> beans.registerAlias(beanName, alias));
         }
     }
 
-    private static RootBeanDefinition definition(String pool, boolean unqualified) {
-        RootBeanDefinition definition = new RootBeanDefinition(GovernedTaskExecutor.class);
-        definition.getConstructorArgumentValues().addIndexedArgumentValue(0, pool);
+    private static RootBeanDefinition definition(DeclaredPool pool, boolean unqualified) {
+        RootBeanDefinition definition = new RootBeanDefinition(beanClass(pool));
+        definition.getConstructorArgumentValues().addIndexedArgumentValue(0, pool.name());
         definition
                 .getConstructorArgumentValues()
                 .addIndexedArgumentValue(1, new RuntimeBeanReference(GovernedExecutorsAutoConfiguration.POOL_FACTORY));
@@ -115,6 +116,10 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
         definition.setFallback(!unqualified);
         setLifetime(definition);
         return definition;
+    }
+
+    private static Class<?> beanClass(DeclaredPool pool) {
+        return pool.kind() == PoolKind.SCHEDULED ? GovernedTaskScheduler.class : GovernedTaskExecutor.class;
     }
 
     private static void setLifetime(BeanDefinition definition) {
@@ -172,7 +177,8 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
         Map<String, String> pools = new TreeMap<>();
         for (String name : beans.getBeanDefinitionNames()) {
             BeanDefinition definition = beans.getBeanDefinition(name);
-            if (GovernedTaskExecutor.class.getName().equals(definition.getBeanClassName())) {
+            if (GovernedTaskExecutor.class.getName().equals(definition.getBeanClassName())
+                    || GovernedTaskScheduler.class.getName().equals(definition.getBeanClassName())) {
                 var argument = definition.getConstructorArgumentValues().getIndexedArgumentValue(0, null);
                 pools.put(name, String.valueOf(Objects.requireNonNull(argument).getValue()));
             }
@@ -180,7 +186,7 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
         return pools;
     }
 
-    private void checkSameAsDeclared(Map<String, String> precompiled) {
+    private void checkSameAsDeclared(Map<String, String> precompiled, DefaultListableBeanFactory beans) {
         String fix = "Run AOT processing again with these settings. Only the settings of a pool can change after it.";
         Set<String> built = new TreeSet<>(precompiled.values());
         Set<String> declared = new TreeSet<>(declarations.pools().keySet());
@@ -188,6 +194,16 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
             faults.add(declarations.fault(
                     "executors.pools", "declares " + declared + ", but AOT processing saw " + built, fix));
         }
+        precompiled.forEach((bean, name) -> {
+            DeclaredPool pool = declarations.pools().get(name);
+            if (pool != null
+                    && !beanClass(pool)
+                            .getName()
+                            .equals(beans.getBeanDefinition(bean).getBeanClassName())) {
+                faults.add(declarations.fault(
+                        pool.property("kind"), "has changed to or from scheduled since AOT processing", fix));
+            }
+        });
         if (!Objects.equals(precompiled.get(APPLICATION_EXECUTOR), declarations.defaultPool())) {
             faults.add(declarations.fault("executors.default-pool", "is not what AOT processing saw", fix));
         }

@@ -1,7 +1,9 @@
 package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.GovernedScheduler;
 import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolView;
 import dev.governedexecutors.Setting;
@@ -57,6 +59,11 @@ final class PoolFactory {
         return pool;
     }
 
+    /** The scheduled pool that {@link #start} gave for that name. */
+    GovernedScheduler startedScheduler(String name) {
+        return (GovernedScheduler) executors.find(name).orElseThrow();
+    }
+
     /** What the pool's bean submits through. */
     PoolView viewOf(GovernedExecutor pool) {
         return RequestView.of(
@@ -93,7 +100,13 @@ final class PoolFactory {
         if (settings.name().equals(declarations.defaultPool())) {
             line.append(" It is the default pool.");
         }
-        if (!settings.isSet(Setting.GROWTH) && settings.coreSize() > 0 && settings.coreSize() < settings.maxSize()) {
+        if (settings.name().equals(declarations.defaultScheduler())) {
+            line.append(" It is the default scheduler.");
+        }
+        if (settings.kind() == PoolKind.PLATFORM
+                && !settings.isSet(Setting.GROWTH)
+                && settings.coreSize() > 0
+                && settings.coreSize() < settings.maxSize()) {
             line.append(" It grows to " + settings.maxSize()
                     + " threads before it queues, whereas Spring's pool stays at "
                     + settings.coreSize() + " until its queue is full. Set growth to threads-first to confirm that,"

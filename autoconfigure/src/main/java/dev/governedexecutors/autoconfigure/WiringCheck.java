@@ -27,6 +27,7 @@ final class WiringCheck implements SmartInitializingSingleton {
     public void afterSingletonsInstantiated() {
         AsyncNames names = AsyncNames.onceBeansExist(declarations, beans);
         List<SettingFault> faults = new ArrayList<>(names.faults());
+        faults.addAll(new SchedulerNames(declarations, beans).faults());
         if (declarations.defaultPool() != null && names.asyncIsEnabled()) {
             for (String configurer : beans.getBeanNamesForType(AsyncConfigurer.class, true, false)) {
                 overrideBy(configurer).ifPresent(faults::add);

@@ -21,7 +21,7 @@ final class PoolReport {
     static Fields summary(PoolSnapshot now) {
         PoolSettings settings = now.settings();
         PoolSnapshot.Tasks tasks = now.tasks();
-        return new Fields()
+        Fields summary = new Fields()
                 .and("kind", settings.kind().toString())
                 .and("state", now.state().toString())
                 .and("size", size(now))
@@ -36,6 +36,11 @@ final class PoolReport {
                 .and("drops", byReason(Reason.drops(), tasks::dropped))
                 .and("waitMillis", percentiles(now.waitTime()))
                 .and("runMillis", percentiles(now.runTime()));
+        return switch (settings.kind()) {
+            case SCHEDULED -> summary.and("scheduled", now.scheduled());
+            case FORK_JOIN -> summary.and("steals", now.steals());
+            case PLATFORM, VIRTUAL -> summary;
+        };
     }
 
     static Fields detail(GovernedExecutor pool) {

@@ -5,6 +5,7 @@ import static io.micrometer.core.instrument.binder.BaseUnits.THREADS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolSnapshot.Tasks;
 import dev.governedexecutors.PoolSnapshot.Timing;
@@ -102,6 +103,15 @@ final class PoolMeters {
                 THREADS,
                 "The maximum allowed number of threads in the pool",
                 p -> p.settings().maxSize());
+        if (pool.settings().kind() == PoolKind.FORK_JOIN) {
+            meters.add(FunctionCounter.builder(
+                            "executor.steals", pool, p -> (double) p.snapshot().steals())
+                    .tags(tags)
+                    .description("Estimate of the total number of tasks stolen from one thread's work queue by"
+                            + " another. The reported value underestimates the actual total number of steals when"
+                            + " the pool is not quiescent")
+                    .register(registry));
+        }
     }
 
     private void registerOurs() {

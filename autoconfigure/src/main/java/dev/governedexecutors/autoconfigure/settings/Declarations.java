@@ -1,5 +1,6 @@
 package dev.governedexecutors.autoconfigure.settings;
 
+import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.Setting;
 import dev.governedexecutors.autoconfigure.settings.DeclaredPool.Layer;
 import java.util.Collections;
@@ -27,6 +28,7 @@ public final class Declarations {
     private final Map<String, DeclaredPool> pools = new LinkedHashMap<>();
     private final Map<String, String> origins = new HashMap<>();
     private final @Nullable String defaultPool;
+    private final @Nullable String defaultScheduler;
     private final List<SettingFault> faults;
 
     private Declarations(Outline outline, Values values, ShutdownPhase phase) {
@@ -40,7 +42,9 @@ public final class Declarations {
         }
         noteOrigins(outline.general(), Keys.GENERAL);
         values.read(outline.general(), Keys.ENABLED, Boolean.class, false);
-        defaultPool = findDefaultPool(outline, values);
+        defaultPool = findPool(Keys.DEFAULT_POOL, outline, values);
+        defaultScheduler = findPool(Keys.DEFAULT_SCHEDULER, outline, values);
+        checkKindsOfDefaults(outline.general());
         faults = outline.faults().stream()
                 .distinct()
                 .sorted(Comparator.comparing(fault -> Objects.toString(fault.origin(), ""), READING_ORDER))
@@ -76,8 +80,8 @@ public final class Declarations {
         }
     }
 
-    private @Nullable String findDefaultPool(Outline outline, Values values) {
-        if (!(values.read(outline.general(), Keys.DEFAULT_POOL, String.class, false) instanceof String name)) {
+    private @Nullable String findPool(String key, Outline outline, Values values) {
+        if (!(values.read(outline.general(), key, String.class, false) instanceof String name)) {
             return null;
         }
         Outline.Pool pool = outline.find(name);
@@ -87,8 +91,25 @@ public final class Declarations {
         String fix = Guesses.nearest(name, pools.keySet())
                 .map(UnknownKeys::didYouMean)
                 .orElse("Declare executors.pools." + name + ", or name a pool that is declared.");
-        outline.general().report(Keys.DEFAULT_POOL, "is '" + name + "', but no pool has that name", fix);
+        outline.general().report(key, "is '" + name + "', but no pool has that name", fix);
         return null;
+    }
+
+    private void checkKindsOfDefaults(Section general) {
+        DeclaredPool executor = pools.get(defaultPool);
+        if (executor != null && executor.kind() == PoolKind.SCHEDULED) {
+            general.report(
+                    Keys.DEFAULT_POOL,
+                    "is '" + defaultPool + "', a scheduled pool, which would then be injected as a scheduler too",
+                    "Name a pool of another kind. For plain @Scheduled, set executors.default-scheduler.");
+        }
+        DeclaredPool scheduler = pools.get(defaultScheduler);
+        if (scheduler != null && scheduler.kindIsReadable() && scheduler.kind() != PoolKind.SCHEDULED) {
+            general.report(
+                    Keys.DEFAULT_SCHEDULER,
+                    "is '" + defaultScheduler + "', which is a " + scheduler.kind() + " pool",
+                    "Set " + scheduler.property() + ".kind to scheduled, or name a pool of that kind.");
+        }
     }
 
     /** The pools by name as the user wrote it, those with faults included. */
@@ -99,6 +120,19 @@ public final class Declarations {
     /** The key in {@link #pools()} of the pool that {@code default-pool} names, or null. */
     public @Nullable String defaultPool() {
         return defaultPool;
+    }
+
+    /** The key in {@link #pools()} of the pool that {@code default-scheduler} names, or null. */
+    public @Nullable String defaultScheduler() {
+        return defaultScheduler;
+    }
+
+    /** The keys in {@link #pools()} of the scheduled pools. */
+    public List<String> schedulers() {
+        return pools.values().stream()
+                .filter(pool -> pool.kind() == PoolKind.SCHEDULED)
+                .map(DeclaredPool::name)
+                .toList();
     }
 
     /** Every fault, by file and line. */

@@ -3,6 +3,7 @@ package dev.governedexecutors.autoconfigure.settings;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.InvalidSettingsException;
 import dev.governedexecutors.PoolBuilder;
+import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.Setting;
 import java.util.Arrays;
 import java.util.List;
@@ -14,6 +15,7 @@ public final class DeclaredPool {
     private final String name;
     private final Layer own;
     private final Layer defaults;
+    private final PoolKind kind;
     private final boolean valid;
 
     /** A section and the values that could be read from it. */
@@ -33,8 +35,38 @@ public final class DeclaredPool {
         this.name = name;
         this.own = own;
         this.defaults = defaults;
+        this.kind = kind(own, defaults);
         check(own, defaults);
+        checkSuitsKind(own, kind);
         valid = own.section().faults().isEmpty() && defaults.section().faults().isEmpty();
+    }
+
+    /** Core says whether a default kind suits the pool. Where it finds faults, the kind is taken as written. */
+    private static PoolKind kind(Layer own, Layer defaults) {
+        try {
+            return builder("any", own.values(), defaults.values()).settings().kind();
+        } catch (InvalidSettingsException invalid) {
+            return (PoolKind) own.values()
+                    .getOrDefault(Setting.KIND, defaults.values().getOrDefault(Setting.KIND, PoolKind.PLATFORM));
+        }
+    }
+
+    /** The keys that core does not know. One from the defaults passes over a pool that it does not suit. */
+    private static void checkSuitsKind(Layer own, PoolKind kind) {
+        if (kind == PoolKind.SCHEDULED && own.deadlineHeader() != null) {
+            own.section()
+                    .report(
+                            Keys.DEADLINE_HEADER,
+                            "is set, but a scheduled pool has no deadlines",
+                            "Remove it, or use another kind.");
+        }
+        if (kind == PoolKind.FORK_JOIN && own.limitedBy() != null) {
+            own.section()
+                    .report(
+                            Keys.LIMITED_BY,
+                            "is set, but a fork-join pool can run forks on up to twice max-size threads",
+                            "Remove it, or use kind platform or virtual for work that holds connections.");
+        }
     }
 
     private static void check(Layer own, Layer defaults) {
@@ -77,6 +109,15 @@ public final class DeclaredPool {
         return name;
     }
 
+    /** What the tasks run on. */
+    public PoolKind kind() {
+        return kind;
+    }
+
+    boolean kindIsReadable() {
+        return !giving(Setting.KIND.key()).isUnreadable(Setting.KIND);
+    }
+
     /** {@code executors.pools.<name>}. */
     public String property() {
         return own.section().property();
@@ -99,12 +140,12 @@ public final class DeclaredPool {
 
     /** The request header that can shorten a task's deadline, or null. */
     public @Nullable String deadlineHeader() {
-        return giving(Keys.DEADLINE_HEADER).deadlineHeader();
+        return kind == PoolKind.SCHEDULED ? null : giving(Keys.DEADLINE_HEADER).deadlineHeader();
     }
 
     /** The name of the {@code DataSource} bean whose connections the tasks use, or null. */
     public @Nullable String limitedBy() {
-        return giving(Keys.LIMITED_BY).limitedBy();
+        return kind == PoolKind.FORK_JOIN ? null : giving(Keys.LIMITED_BY).limitedBy();
     }
 
     private Layer giving(String key) {

@@ -15,12 +15,17 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param enabled Whether to check these settings and create the pools.
  * @param defaultPool Name of the pool that serves plain Async methods and MVC async requests, in place of Boot's executor.
+ * @param defaultScheduler Name of the scheduled pool that serves plain Scheduled methods.
  * @param defaults Values for each pool that they suit and that does not set them.
  * @param pools Pools by name. Each becomes a bean of that name.
  */
 @ConfigurationProperties(Keys.ROOT)
 public record ExecutorsProperties(
-        @DefaultValue("true") boolean enabled, String defaultPool, Pool defaults, Map<String, Pool> pools) {
+        @DefaultValue("true") boolean enabled,
+        String defaultPool,
+        String defaultScheduler,
+        Pool defaults,
+        Map<String, Pool> pools) {
 
     /**
      * The keys of one pool.

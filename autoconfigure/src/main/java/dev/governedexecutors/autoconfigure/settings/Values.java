@@ -28,6 +28,7 @@ final class Values {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("[+-]?[0-9]+");
     private static final Pattern SPELT_TIME = Pattern.compile("([0-9]+(?:\\.[0-9]+)?)\\h*"
             + "(?:(ms|millis|milliseconds?)|([smhd])|(s)ec(?:ond)?s?|(m)in(?:ute)?s?|(h)(?:ou)?rs?|(d)ays?)");
+    private static final Pattern SHARE = Pattern.compile("([+-]?(?:[0-9]+|[0-9]*\\.[0-9]+))\\h*(%)?");
     private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]+");
     private static final Pattern PADDING = Pattern.compile("^[\\h\\v]+|[\\h\\v]+$");
     private static final Pattern QUOTED = Pattern.compile("^([\"'])([^\"']*)\\1$");
@@ -42,7 +43,11 @@ final class Values {
     Map<Setting, Object> settings(Section section) {
         Map<Setting, Object> values = new EnumMap<>(Setting.class);
         for (Setting setting : Setting.values()) {
-            Object value = read(section, setting.key(), setting.type(), setting.takesNone());
+            Object value = switch (setting) {
+                case TENANT_SHARE -> share(section, setting.key());
+                case TENANT_MDC_KEY -> mdcKey(section, setting.key());
+                default -> read(section, setting.key(), setting.type(), setting.takesNone());
+            };
             if (value != null) {
                 values.put(setting, value);
             }
@@ -82,6 +87,42 @@ final class Values {
             }
         }
         return null;
+    }
+
+    /** A percentage or a fraction; core checks the range. With {@code none}, a tenant may hold the whole queue. */
+    private @Nullable Double share(Section section, String key) {
+        if (!(read(section, key, String.class, false) instanceof String text)) {
+            return null;
+        }
+        if (text.equalsIgnoreCase("none")) {
+            return 1.0;
+        }
+        Matcher share = SHARE.matcher(text);
+        if (!share.matches()) {
+            section.report(key, "is '" + text + "', which is not a share", "Write a percentage such as 25%, or none.");
+            return null;
+        }
+        BigDecimal number = new BigDecimal(share.group(1));
+        if (share.group(2) != null) {
+            return number.movePointLeft(2).doubleValue();
+        }
+        // 1.0 is plainly a fraction, but 1 could be one percent or the whole.
+        if (number.compareTo(BigDecimal.ONE) > 0 || text.equals("1")) {
+            section.report(
+                    key,
+                    "is " + text + ", with no percent sign",
+                    number.doubleValue() <= 100
+                            ? "Write " + text + "% for that part of the queue, or none for all of it."
+                            : "Write a percentage up to 100%; it is not a number of tasks.");
+            return null;
+        }
+        return number.doubleValue();
+    }
+
+    /** Core takes an empty key for {@code none}. */
+    private @Nullable Object mdcKey(Section section, String key) {
+        Object name = read(section, key, String.class, true);
+        return PoolSettings.NONE.equals(name) ? "" : name;
     }
 
     /** A single name. Null stands for {@code none}. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
@@ -32,6 +33,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -301,6 +303,29 @@ class PoolMetricsTest {
                         .toArray(String[]::new))
                 .run(context -> assertThat(registry.scrape().lines().filter(line -> line.startsWith("executor_limit{")))
                         .hasSize(1000));
+    }
+
+    @Test
+    void everyKindSharesARegistryWithTheJdksForkJoinPoolAndStealsAreCounted() {
+        runner.withPropertyValues("executors.pools.sums.kind=fork-join", "executors.pools.jobs.kind=scheduled")
+                .run(context -> {
+                    new ExecutorServiceMetrics(ForkJoinPool.commonPool(), "common", List.of()).bindTo(registry);
+                    GovernedExecutor sums = context.getBean("sums", GovernedExecutor.class);
+                    sums.submit(() -> IntStream.range(0, 10_000).parallel().sum())
+                            .join();
+
+                    await().untilAsserted(() -> assertThat(registry.get("executor.steals")
+                                    .tag("name", "sums")
+                                    .functionCounter()
+                                    .count())
+                            .isPositive()
+                            .isEqualTo((double) sums.snapshot().steals()));
+                    assertThat(registry.scrape())
+                            .contains("executor_steals_total{name=\"sums\"}", "executor_steals_total{name=\"common\"}")
+                            .contains(
+                                    "executor_active_threads{name=\"sums\"}", "executor_active_threads{name=\"jobs\"}")
+                            .doesNotContain("executor_steals_total{name=\"jobs\"}");
+                });
     }
 
     @Test

@@ -1,0 +1,135 @@
+package dev.governedexecutors.autoconfigure;
+
+import static org.springframework.scheduling.config.TaskSchedulerRouter.DEFAULT_TASK_SCHEDULER_BEAN_NAME;
+
+import dev.governedexecutors.GovernedScheduler;
+import dev.governedexecutors.autoconfigure.settings.Declarations;
+import dev.governedexecutors.autoconfigure.settings.SettingFault;
+import dev.governedexecutors.autoconfigure.settings.WrongSettingsException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.scheduling.TaskScheduler;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.concurrent.ConcurrentTaskScheduler;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
+import org.springframework.scheduling.config.TaskManagementConfigUtils;
+import org.springframework.scheduling.config.TaskSchedulerRouter;
+
+/**
+ * Sends a {@code @Scheduled} method to the pool that it names, and a plain one to {@code default-scheduler} or else to
+ * where it would go with no pools. Bean flags cannot do that: Spring takes any {@code TaskScheduler} before the
+ * application's {@code ScheduledExecutorService}, and ignores names once a configurer has set a scheduler.
+ */
+// Not Ordered, so that it comes after the application's configurers and sees what they set.
+final class ScheduledRouting implements SchedulingConfigurer, DisposableBean {
+    private final Declarations declarations;
+    private final ConfigurableListableBeanFactory beans;
+    private volatile @Nullable ScheduledExecutorService lastResort;
+
+    ScheduledRouting(Declarations declarations, ConfigurableListableBeanFactory beans) {
+        this.declarations = declarations;
+        this.beans = beans;
+    }
+
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar registrar) {
+        if (declarations.schedulers().isEmpty()) {
+            return;
+        }
+        TaskScheduler before = Objects.requireNonNull(registrar.getScheduler());
+        boolean configured = before.getClass() != TaskSchedulerRouter.class;
+        String defaultScheduler = declarations.defaultScheduler();
+        if (configured && defaultScheduler != null && !before.equals(beans.getBean(defaultScheduler))) {
+            throw new WrongSettingsException(List.of(overridden()));
+        }
+        Set<String> poolNames = declarations.schedulers().stream()
+                .flatMap(pool -> PoolNames.of(pool).stream())
+                .collect(Collectors.toSet());
+        TaskSchedulerRouter router = new TaskSchedulerRouter() {
+            @Override
+            protected TaskScheduler determineQualifiedScheduler(String name) {
+                return poolNames.contains(name) ? beans.getBean(name, TaskScheduler.class) : before;
+            }
+
+            @Override
+            protected TaskScheduler determineDefaultScheduler() {
+                if (defaultScheduler != null) {
+                    return beans.getBean(defaultScheduler, TaskScheduler.class);
+                }
+                return configured ? before : asWithoutPools(before);
+            }
+        };
+        router.setBeanFactory(beans);
+        registrar.setTaskScheduler(router);
+    }
+
+    private SettingFault overridden() {
+        String suspects = Arrays.stream(beans.getBeanNamesForType(SchedulingConfigurer.class))
+                .filter(name -> !beans.isTypeMatch(name, ScheduledRouting.class))
+                .map(name -> BeanDescription.of(name, beans))
+                .collect(Collectors.joining(" or "));
+        return declarations.fault(
+                "executors.default-scheduler",
+                "would be overridden by the scheduler that is set by "
+                        + (suspects.isEmpty() ? "the application" : suspects),
+                "Remove the call to setScheduler or setTaskScheduler, or remove default-scheduler.");
+    }
+
+    /** Spring's order: a TaskScheduler, else a ScheduledExecutorService, else a thread of its own. */
+    private TaskScheduler asWithoutPools(TaskScheduler springs) {
+        List<String> schedulers = otherThanPools(TaskScheduler.class);
+        if (!schedulers.isEmpty()) {
+            // Among several, the pools stand back as fallbacks.
+            return schedulers.size() == 1 ? use(schedulers.get(0), TaskScheduler.class) : springs;
+        }
+        String own = ownExecutor();
+        if (own != null) {
+            return new ConcurrentTaskScheduler(use(own, ScheduledExecutorService.class));
+        }
+        ScheduledExecutorService local = Executors.newSingleThreadScheduledExecutor();
+        lastResort = local;
+        return new ConcurrentTaskScheduler(local);
+    }
+
+    private @Nullable String ownExecutor() {
+        List<String> executors = otherThanPools(ScheduledExecutorService.class);
+        if (executors.size() < 2) {
+            return executors.isEmpty() ? null : executors.get(0);
+        }
+        try {
+            return beans.resolveNamedBean(ScheduledExecutorService.class).getBeanName();
+        } catch (NoUniqueBeanDefinitionException several) {
+            return beans.containsBean(DEFAULT_TASK_SCHEDULER_BEAN_NAME) ? DEFAULT_TASK_SCHEDULER_BEAN_NAME : null;
+        }
+    }
+
+    private List<String> otherThanPools(Class<?> type) {
+        return Arrays.stream(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type))
+                .filter(name -> !beans.isTypeMatch(name, GovernedScheduler.class))
+                .toList();
+    }
+
+    /** The dependency has the schedules cancelled before their scheduler is destroyed. */
+    private <T> T use(String name, Class<T> type) {
+        beans.registerDependentBean(name, TaskManagementConfigUtils.SCHEDULED_ANNOTATION_PROCESSOR_BEAN_NAME);
+        return beans.getBean(name, type);
+    }
+
+    @Override
+    public void destroy() {
+        ScheduledExecutorService local = lastResort;
+        if (local != null) {
+            local.shutdownNow();
+        }
+    }
+}

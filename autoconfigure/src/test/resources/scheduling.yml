@@ -1,0 +1,5 @@
+executors:
+  default-scheduler: housekeeping
+  pools:
+    housekeeping: { kind: scheduled, max-size: 2 }
+    polling: { kind: scheduled, max-size: 4 }
