@@ -48,4 +48,15 @@ class ManualTest extends PoolTestBase {
                 pool.withDeadline(Duration.ofMillis(800)).submit(() -> render(7));
         assertThat(result(quote)).isEqualTo("report 7");
     }
+
+    @Test
+    void viewsChain() throws Exception {
+        GovernedExecutor pool = start(builder());
+        long accountId = 42;
+        String customerId = "acme";
+        pool.withKey(accountId).execute(this::refreshCache);
+        pool.withTenant(customerId).withPriority(5).execute(this::refreshCache);
+        idle(pool);
+        assertThat(refreshes).hasValue(2);
+    }
 }

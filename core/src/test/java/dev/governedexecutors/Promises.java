@@ -30,7 +30,8 @@ import org.slf4j.MDC;
 /** The promises that every kind of pool keeps. Each kind has a subclass. */
 abstract class Promises extends PoolTestBase {
 
-    boolean interrupts() {
+    /** False where the threads are the JDK's to interrupt and to end. */
+    boolean ownsItsThreads() {
         return true;
     }
 
@@ -53,7 +54,7 @@ abstract class Promises extends PoolTestBase {
 
     @Test
     void whoeverSeesAFutureCompleteSeesTheCountAndTheFreeSlot() throws Exception {
-        GovernedExecutor pool = start(sized(1, 0));
+        GovernedExecutor pool = start(sized(1, leastQueue()));
         for (int i = 1; i <= 3_000; i++) {
             result(pool.submit(NOTHING));
             if (i % 2 == 0) {
@@ -111,7 +112,7 @@ abstract class Promises extends PoolTestBase {
 
     @Test
     void everyTaskWithASlotStartsThoughTheOthersBlock() throws Exception {
-        GovernedExecutor pool = start(sized(16, 0));
+        GovernedExecutor pool = start(sized(16, leastQueue()));
         for (int round = 0; round < 20; round++) {
             occupy(pool, 16).release();
             assertThat(idle(pool).tasks().succeeded()).isEqualTo(16L * (round + 1));
@@ -134,16 +135,17 @@ abstract class Promises extends PoolTestBase {
 
     @Test
     void aCancelledTaskHoldsItsSlotUntilItsBodyReturns() throws Exception {
-        GovernedExecutor pool = start(sized(1, 0));
+        GovernedExecutor pool = start(sized(1, leastQueue()));
         Hold hold = hold();
         CompletableFuture<?> future = pool.submit(hold);
         hold.awaitEntered(1);
         assertThat(future.cancel(true)).isTrue();
-        if (interrupts()) {
+        if (ownsItsThreads()) {
             hold.awaitInterrupt();
         }
         assertThat(addsUp(pool).lingering()).isEqualTo(1);
-        assertThat(pool.tryExecute(NOTHING)).isFalse();
+        assertThat(pool.snapshot().active()).isEqualTo(1);
+        assertThat(pool.longLived().tryExecute(NOTHING)).isFalse();
         hold.release();
         PoolSnapshot.Tasks tasks = idle(pool).tasks();
         assertThat(List.of(tasks.cancelled(), tasks.succeeded())).containsExactly(1L, 0L);
@@ -185,6 +187,10 @@ abstract class Promises extends PoolTestBase {
         assertThat(idle(pool).tasks().cancelled()).isEqualTo(cancelled);
     }
 
+    int leastQueue() {
+        return 0;
+    }
+
     int raceRounds() {
         return 10_000;
     }
@@ -201,7 +207,7 @@ abstract class Promises extends PoolTestBase {
 
     @Test
     void anErrorFromExecuteIsLoggedInItsContextAndCostsNoSlot() throws Exception {
-        GovernedExecutor pool = start(sized(2, 0));
+        GovernedExecutor pool = start(sized(2, leastQueue()));
         MDC.put("order", "7");
         pool.execute(() -> {
             throw new AssertionError("private detail");
@@ -256,7 +262,7 @@ abstract class Promises extends PoolTestBase {
 
     @Test
     void aStageCanSubmitAgainAndWaitForTheResult() throws Exception {
-        GovernedExecutor pool = start(sized(2, 0));
+        GovernedExecutor pool = start(sized(2, leastQueue()));
         Hold first = hold();
         CompletableFuture<Integer> chain = pool.submit(first, 1)
                 .thenApply(one -> one + pool.submit(() -> 2).join());
@@ -300,14 +306,14 @@ abstract class Promises extends PoolTestBase {
         lost(SHUTDOWN, ofCallable);
         assertThat(theirs.isCancelled()).isTrue();
         assertThat(addsUp(pool).tasks().dropped(SHUTDOWN)).isEqualTo(4);
-        if (interrupts()) {
+        if (ownsItsThreads()) {
             hold.awaitInterrupt();
         }
     }
 
     @Test
     void aTimedShutdownDropsWhatIsLeftAndSaysHowMany() {
-        assumeTrue(interrupts());
+        assumeTrue(ownsItsThreads());
         GovernedExecutor pool = start(sized(1, 5));
         Hold hold = occupy(pool, 1);
         CompletableFuture<?> queued = pool.submit(NOTHING);
@@ -347,7 +353,8 @@ abstract class Promises extends PoolTestBase {
         refused(SHUTDOWN, () -> pool.execute(NOTHING));
         assertThat(pool.isShutdown()).isFalse();
         hold.release();
-        until(() -> pool.snapshot().poolSize() == 0);
+        until(() -> pool.snapshot().poolSize() == 0 || !ownsItsThreads());
+        idle(pool);
         pool.resume();
         assertThat(result(pool.submit(() -> "again"))).isEqualTo("again");
     }

@@ -8,6 +8,8 @@ import dev.governedexecutors.InvalidSettingsException.Fault;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 
 class SettingsTest extends PoolTestBase {
 
@@ -102,5 +104,30 @@ class SettingsTest extends PoolTestBase {
         assertThat(faultsOf(builder().runTimeout(second).rejectionPolicy(RejectionPolicy.CALLER_RUNS)))
                 .containsExactly(Setting.RUN_TIMEOUT);
         assertThat(faultsOf(builder().deadline(Duration.ZERO))).containsExactly(Setting.DEADLINE);
+    }
+
+    @Test
+    @EnabledForJreRange(max = JRE.JAVA_20)
+    void virtualIsRefusedWhereTheJvmHasNoVirtualThreads() {
+        assertThatThrownBy(builder().kind(PoolKind.VIRTUAL)::build)
+                .hasMessageContaining("kind is virtual, which needs Java 21");
+    }
+
+    @Test
+    void eachKindHasItsOwnDefaultsAndRefusesWhatItCannotHonour() {
+        Duration second = Duration.ofSeconds(1);
+        assertThat(builder().kind(PoolKind.FORK_JOIN).settings().maxSize())
+                .isEqualTo(Runtime.getRuntime().availableProcessors());
+        assertThat(builder()
+                        .kind(PoolKind.SCHEDULED)
+                        .fallback(Setting.MAX_WAIT, second)
+                        .settings()
+                        .queueCapacity())
+                .isEqualTo(10_000);
+        assertThat(faultsOf(builder().kind(PoolKind.FORK_JOIN).coreSize(1).runTimeout(second)))
+                .containsExactly(Setting.CORE_SIZE, Setting.RUN_TIMEOUT);
+        assertThat(faultsOf(builder().kind(PoolKind.SCHEDULED).deadline(second).rejectionPolicy(RejectionPolicy.BLOCK)))
+                .containsExactly(Setting.DEADLINE, Setting.REJECTION_POLICY);
+        assertThat(faultsOf(builder().tenantShare(25))).containsExactly(Setting.TENANT_SHARE);
     }
 }

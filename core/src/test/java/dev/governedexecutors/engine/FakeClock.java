@@ -14,6 +14,7 @@ final class FakeClock implements Timekeeper {
             new PriorityQueue<>(Comparator.comparingLong(Alarm::time).thenComparingLong(Alarm::order));
     private final Queue<Runnable> handedOff = new ArrayDeque<>();
     private volatile long now;
+    private volatile boolean atOnce;
     private long set;
 
     @Override
@@ -33,8 +34,19 @@ final class FakeClock implements Timekeeper {
     }
 
     @Override
-    public synchronized void handOff(Runnable action) {
-        handedOff.add(action);
+    public void handOff(Runnable action) {
+        if (atOnce) {
+            action.run();
+        } else {
+            synchronized (this) {
+                handedOff.add(action);
+            }
+        }
+    }
+
+    /** For real workers, which may hand something off when no one will move the clock again. */
+    void handOffAtOnce() {
+        atOnce = true;
     }
 
     synchronized int alarmsSet() {

@@ -1,0 +1,92 @@
+package dev.governedexecutors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.RecursiveTask;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ForkJoinPromisesTest extends Promises {
+    private static final InheritableThreadLocal<String> INHERITED = new InheritableThreadLocal<>();
+
+    @Override
+    protected PoolBuilder builder() {
+        return super.builder().kind(PoolKind.FORK_JOIN);
+    }
+
+    @Override
+    boolean ownsItsThreads() {
+        return false;
+    }
+
+    @SuppressWarnings("serial")
+    private static final class Fibonacci extends RecursiveTask<Integer> {
+        private final int n;
+
+        Fibonacci(int n) {
+            this.n = n;
+        }
+
+        @Override
+        protected Integer compute() {
+            if (n < 2) {
+                return n;
+            }
+            ForkJoinTask<Integer> first = new Fibonacci(n - 1).fork();
+            return new Fibonacci(n - 2).compute() + first.join();
+        }
+    }
+
+    @Test
+    void forksAreNeitherBoundedNorCounted() throws Exception {
+        GovernedExecutor pool = start(sized(2, 0));
+        assertThat(result(pool.submit(new Fibonacci(22)))).isEqualTo(17_711);
+        assertThat(idle(pool).tasks().submitted()).isEqualTo(1);
+        until(() -> pool.snapshot().steals() > 0);
+    }
+
+    @Test
+    void aParallelStreamStaysInThePoolWhoseThreadsInheritNothing() throws Exception {
+        GovernedExecutor pool = start(sized(3, 0));
+        Set<String> seen = ConcurrentHashMap.newKeySet();
+        INHERITED.set("secret");
+        try {
+            result(pool.submit(() -> IntStream.range(0, 10_000)
+                    .parallel()
+                    .forEach(i -> seen.add(Thread.currentThread().getName() + " " + INHERITED.get()))));
+        } finally {
+            INHERITED.remove();
+        }
+        assertThat(seen).isNotEmpty().allMatch(thread -> thread.matches("test-\\d null"));
+    }
+
+    @Test
+    void forksThatBlockGetAtMostTwiceTheThreads() throws Exception {
+        GovernedExecutor pool = start(sized(2, 0));
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        CompletableFuture<?> all = pool.submit(() -> {
+            List<ForkJoinTask<?>> forks = IntStream.range(0, 50)
+                    .<ForkJoinTask<?>>mapToObj(i -> ForkJoinTask.adapt(gate::join))
+                    .toList();
+            ForkJoinTask.invokeAll(forks);
+        });
+        until(() -> gate.getNumberOfDependents() == 4);
+        gate.complete(null);
+        result(all);
+        assertThat(pool.snapshot().largestPoolSize()).isEqualTo(4);
+    }
+
+    @Test
+    void aForkJoinTaskThatIsDroppedIsCancelled() {
+        GovernedExecutor pool = start(sized(1, 0).rejectionPolicy(RejectionPolicy.DISCARD));
+        occupy(pool, 1);
+        Fibonacci task = new Fibonacci(3);
+        lost(Refusal.Reason.QUEUE_FULL, pool.submit(task));
+        assertThat(task.isCancelled()).isTrue();
+    }
+}
