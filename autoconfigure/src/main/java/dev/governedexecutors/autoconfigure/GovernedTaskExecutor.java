@@ -23,7 +23,7 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
 
     GovernedTaskExecutor(String name, PoolFactory factory) {
         this.pool = factory.start(name);
-        this.view = factory.viewOf(pool);
+        this.view = new SchedulingAwareView(factory.viewOf(pool));
     }
 
     @Override
