@@ -1,11 +1,13 @@
 package dev.governedexecutors.autoconfigure;
 
+import dev.governedexecutors.PoolView;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.SettingFault;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
@@ -34,7 +37,10 @@ import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 import org.springframework.util.StringValueResolver;
 
-/** Checks each {@code @Async("name")}, which Spring would look up only at the first call. It creates no bean. */
+/**
+ * Checks each {@code @Async("name")} and each {@link Routed}, which would otherwise fail only at the first call. It
+ * creates no bean.
+ */
 final class AsyncNames {
     private static final Logger log = LoggerFactory.getLogger(AsyncNames.class);
     private static final int MOST_NAMES_SHOWN = 20;
@@ -43,11 +49,13 @@ final class AsyncNames {
     private final StringValueResolver resolver;
     private final Set<String> poolNames = new HashSet<>();
     private final Set<String> pools;
+    private final boolean hasDefaultPool;
 
     private AsyncNames(Declarations declarations, ConfigurableListableBeanFactory beans, StringValueResolver resolver) {
         this.beans = beans;
         this.resolver = resolver;
         this.pools = declarations.pools().keySet();
+        this.hasDefaultPool = declarations.defaultPool() != null;
         pools.forEach(pool -> poolNames.addAll(PoolNames.of(pool)));
     }
 
@@ -71,10 +79,11 @@ final class AsyncNames {
 
     List<SettingFault> faults() {
         List<SettingFault> faults = new ArrayList<>();
+        Set<Class<?>> classes = beanClasses();
         if (asyncIsEnabled()) {
-            namesByPlace().forEach((place, name) -> check(place, name).ifPresent(faults::add));
+            namesByPlace(classes).forEach((place, name) -> check(place, name).ifPresent(faults::add));
         } else if (!pools.isEmpty()) {
-            namesByPlace().entrySet().stream()
+            namesByPlace(classes).entrySet().stream()
                     .filter(use -> poolNames.contains(use.getValue()))
                     .findFirst()
                     .ifPresent(use -> log.warn(
@@ -82,7 +91,62 @@ final class AsyncNames {
                             use.getKey(),
                             use.getValue()));
         }
-        return faults;
+        classes.stream()
+                .flatMap(type -> Arrays.stream(
+                        ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)))
+                .filter(MethodRoute::isOn)
+                .distinct()
+                .sorted(Comparator.comparing(Method::toString))
+                .forEach(method -> {
+                    faults.addAll(new MethodRoute(method, beans).faults());
+                    checkRouted(method).ifPresent(faults::add);
+                });
+        return faults.stream().distinct().toList();
+    }
+
+    /** As Spring does: the method's annotation, else that of the class that declares it. */
+    static @Nullable Async asyncOf(Method method) {
+        Async async = AnnotatedElementUtils.findMergedAnnotation(method, Async.class);
+        return async != null
+                ? async
+                : AnnotatedElementUtils.findMergedAnnotation(method.getDeclaringClass(), Async.class);
+    }
+
+    static SettingFault notOnAPool(Method method) {
+        return MethodRoute.fault(
+                method,
+                "is on a method whose executor is not a governed pool",
+                "Name a pool in its @Async, or leave the name out and set executors.default-pool.");
+    }
+
+    private Optional<SettingFault> checkRouted(Method method) {
+        Async async = asyncOf(method);
+        if (async == null) {
+            return Optional.of(MethodRoute.fault(method, "is on a method that is not @Async", "Add @Async."));
+        }
+        if (!canBeIntercepted(method)) {
+            return Optional.of(MethodRoute.fault(
+                    method, "is on a private or static method, which no proxy sees", "Remove that modifier."));
+        }
+        if (beans.getBeanNamesForType(AsyncAnnotationBeanPostProcessor.class, true, false).length == 0) {
+            return Optional.of(MethodRoute.fault(
+                    method, "has no effect without @EnableAsync in proxy mode", "Add it to a configuration class."));
+        }
+        if (!async.value().isEmpty() && check("", async.value()).isPresent()) {
+            // The name's own fault says it all.
+            return Optional.empty();
+        }
+        String name = resolver.resolveStringValue(async.value());
+        boolean governed = name == null || (name.isEmpty() ? hasDefaultPool : mayBePool(name));
+        return governed ? Optional.empty() : Optional.of(notOnAPool(method));
+    }
+
+    private boolean mayBePool(String name) {
+        return poolNames.contains(name)
+                || mayBe(PoolView.class, name)
+                || Arrays.stream(
+                                BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, PoolView.class, true, false))
+                        .anyMatch(bean -> BeanFactoryAnnotationUtils.isQualifierMatch(name::equals, bean, beans));
     }
 
     private Optional<SettingFault> check(String place, String written) {
@@ -98,7 +162,7 @@ final class AsyncNames {
             return Optional.empty();
         }
         String[] executors = BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, Executor.class, true, false);
-        if (mayBeExecutor(name)
+        if (mayBe(Executor.class, name)
                 || Arrays.stream(executors)
                         .anyMatch(bean -> BeanFactoryAnnotationUtils.isQualifierMatch(name::equals, bean, beans))) {
             return Optional.empty();
@@ -117,27 +181,24 @@ final class AsyncNames {
     }
 
     /** The declared type of a bean that does not exist yet may say less than the bean will. */
-    private boolean mayBeExecutor(String name) {
+    private boolean mayBe(Class<?> wanted, String name) {
         if (!beans.containsBean(name)) {
             return false;
         }
         Class<?> type = beans.getType(name, false);
         return type == null
-                || Executor.class.isAssignableFrom(type)
+                || wanted.isAssignableFrom(type)
                 || (!beans.containsSingleton(name) && (type.isInterface() || type == Object.class));
     }
 
-    private Map<String, String> namesByPlace() {
+    private Map<String, String> namesByPlace(Set<Class<?>> classes) {
         Map<String, String> names = new TreeMap<>();
-        for (Class<?> type : beanClasses()) {
+        for (Class<?> type : classes) {
             for (Method method : ReflectionUtils.getUniqueDeclaredMethods(type, AsyncNames::canBeIntercepted)) {
-                // As Spring does: the method's annotation, else that of the class that declares it.
-                Async async = AnnotatedElementUtils.findMergedAnnotation(method, Async.class);
+                Async async = asyncOf(method);
                 String place = method.getDeclaringClass().getName();
-                if (async != null) {
+                if (AnnotatedElementUtils.hasAnnotation(method, Async.class)) {
                     place += "." + method.getName();
-                } else {
-                    async = AnnotatedElementUtils.findMergedAnnotation(method.getDeclaringClass(), Async.class);
                 }
                 if (async != null && !async.value().isEmpty()) {
                     String other = names.putIfAbsent(place, async.value());
