@@ -12,7 +12,8 @@ public final class Main {
                 --one-at-a-time    run each pool alone, not side by side
                 --seconds=5        of warm-up, and again of measurement
                 --docs=docs        the folder of performance.md
-              jmh [arguments]      the dispatch benchmarks; the arguments go to JMH
+              workloads [--docs=]  virtual threads (on Java 21+), keys and tenants; writes the tables
+              jmh [arguments]      the dispatch and keyed benchmarks; the arguments go to JMH
             """;
 
     private Main() {}
@@ -22,6 +23,7 @@ public final class Main {
         try {
             switch (args.length == 0 ? "" : args[0]) {
                 case "overload" -> Overload.run(Overload.Options.parse(rest));
+                case "workloads" -> Workloads.run(rest);
                 case "jmh" -> org.openjdk.jmh.Main.main(rest.toArray(String[]::new));
                 default -> throw new UsageException("Name one of the suites below.");
             }

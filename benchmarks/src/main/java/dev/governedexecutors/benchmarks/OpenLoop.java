@@ -71,9 +71,15 @@ final class OpenLoop {
         return System.nanoTime() - origin;
     }
 
-    /** Parks, because {@code Thread.sleep} rounds to milliseconds on Java 17. */
     private void sleepUntil(long time) {
-        for (long left = time - now(); left > 0 && !Thread.currentThread().isInterrupted(); left = time - now()) {
+        sleepUntilNanoTime(origin + time);
+    }
+
+    /** Parks, because {@code Thread.sleep} rounds to milliseconds on Java 17. */
+    static void sleepUntilNanoTime(long time) {
+        for (long left = time - System.nanoTime();
+                left > 0 && !Thread.currentThread().isInterrupted();
+                left = time - System.nanoTime()) {
             LockSupport.parkNanos(left);
         }
     }

@@ -1,5 +1,7 @@
 package dev.governedexecutors.benchmarks;
 
+import static dev.governedexecutors.benchmarks.Table.figure;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,9 +118,5 @@ final class Overload {
         new MarkedSection(page, "overload")
                 .write("Overload", "![In-time results of each pool in each scenario](overload.svg)\n\n" + text);
         System.out.println("Wrote " + page + " and " + picture + ".");
-    }
-
-    private static String figure(double value, int decimals) {
-        return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, "%,." + decimals + "f", value);
     }
 }

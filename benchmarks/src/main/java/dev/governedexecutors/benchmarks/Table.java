@@ -3,6 +3,7 @@ package dev.governedexecutors.benchmarks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 
 /** A Markdown table, padded so that it reads in a terminal too. */
 final class Table {
@@ -10,6 +11,10 @@ final class Table {
 
     Table(List<String> headings) {
         rows.add(headings);
+    }
+
+    static String figure(double value, int decimals) {
+        return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, "%,." + decimals + "f", value);
     }
 
     void add(List<String> cells) {
