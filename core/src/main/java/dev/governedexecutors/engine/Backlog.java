@@ -16,6 +16,7 @@ final class Backlog {
     private final Timekeeper clock;
     private @Nullable Turns turns;
     private int scheduledRuns;
+    private int overtakers;
 
     Backlog(Timekeeper clock) {
         this.clock = clock;
@@ -30,9 +31,9 @@ final class Backlog {
         return scheduledRuns;
     }
 
-    /** Whether a later task may go before an earlier one. */
-    boolean isReordered() {
-        return turns != null;
+    /** Whether a task that has yet to be collected could go before a ready one here. */
+    boolean hasOvertakers() {
+        return overtakers > 0;
     }
 
     /** Notes an accepted task's key, if any, and says whether it may start. */
@@ -70,6 +71,7 @@ final class Backlog {
     private void index(Turns index, Task task, boolean ready) {
         Turns.Entry entry = index.add(task);
         task.holder = entry;
+        overtakers += task.route().overtakes() ? 1 : 0;
         if (ready) {
             index.ready(entry);
         } else {
@@ -84,6 +86,7 @@ final class Backlog {
         if (turns != null) {
             Turns.Entry entry = (Turns.Entry) requireNonNull(task.holder);
             task.holder = null;
+            overtakers -= task.route().overtakes() ? 1 : 0;
             turns.remove(entry);
             if (!entry.ready) {
                 keys.unfollow(entry);

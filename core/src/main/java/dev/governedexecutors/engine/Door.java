@@ -23,6 +23,9 @@ final class Door {
     /** Written under the floor's lock. */
     private volatile int bound;
 
+    /** Likewise. A keyed task may need a place although a slot is free. */
+    private volatile int keyedBound;
+
     /** Likewise. A bound that comes from a forecast goes out of date, even if nothing happens. */
     private volatile long boundUntil = Timekeeper.NEVER;
 
@@ -34,11 +37,11 @@ final class Door {
     }
 
     /** Accepts the task, unless the pool is at or near a limit. */
-    boolean offer(Task task) {
+    boolean offer(Task task, boolean keyed) {
         Tail end = tail;
         end.lock();
         try {
-            int room = task.acceptedAt < boundUntil ? bound : 0;
+            int room = task.acceptedAt >= boundUntil ? 0 : keyed ? keyedBound : bound;
             if (end.appended - end.releasedSeen >= room) {
                 long released = inbox.released();
                 if (end.appended - released >= room) {
@@ -66,7 +69,8 @@ final class Door {
     }
 
     /** Under the floor's lock, and after {@link Inbox#publish}: how many tasks the pool may hold, and until when. */
-    void bound(int tasks, long until) {
+    void bound(int tasks, int keyedTasks, long until) {
+        keyedBound = keyedTasks;
         bound = tasks;
         boundUntil = until;
     }

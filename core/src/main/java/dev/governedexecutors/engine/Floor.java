@@ -73,6 +73,7 @@ final class Floor extends Mutex {
     final Inbox inbox = door.inbox;
     private int running;
     private int publishedBound;
+    private int publishedKeyed;
     private long publishedUntil = Timekeeper.NEVER;
     private int limit;
     private boolean holdsDoor;
@@ -147,11 +148,15 @@ final class Floor extends Mutex {
         if (ready && hasFreeSlot()) {
             giveSlot(task);
         } else {
-            task.state = Task.QUEUED;
-            backlog.add(task, ready);
-            if (task.deadlineIndex != 0) {
-                patrol.comeBy(task.deadline);
-            }
+            enqueue(task, ready);
+        }
+    }
+
+    private void enqueue(Task task, boolean ready) {
+        task.state = Task.QUEUED;
+        backlog.add(task, ready);
+        if (task.deadlineIndex != 0) {
+            patrol.comeBy(task.deadline);
         }
     }
 
@@ -204,7 +209,11 @@ final class Floor extends Mutex {
             return null;
         }
         task = backlog.poll();
-        return task != null ? task : inbox.poll();
+        while (task == null && (task = inbox.poll()) != null && !backlog.claimTurn(task)) {
+            enqueue(task, false);
+            task = null;
+        }
+        return task;
     }
 
     /**
@@ -213,7 +222,7 @@ final class Floor extends Mutex {
      * @return whether this was its outcome; false if it had one already
      */
     boolean end(Task task, Outcome outcome, long now) {
-        if (backlog.isReordered()) {
+        if (backlog.hasOvertakers()) {
             // The slot goes to the best of all that wait, and some may still be in the inbox.
             collect();
         }
@@ -351,10 +360,13 @@ final class Floor extends Mutex {
         inbox.publish(held());
         int bound = doorBound();
         long until = pace.goodUntil();
-        if (bound != publishedBound || until != publishedUntil) {
+        // Under a time limit, a keyed task is also judged by its key's line, which only the floor knows.
+        int keyed = tuning.isPaced() ? 0 : Math.min(bound, tuning.capacity() - agenda.size());
+        if (bound != publishedBound || keyed != publishedKeyed || until != publishedUntil) {
+            publishedKeyed = keyed;
             publishedBound = bound;
             publishedUntil = until;
-            door.bound(bound, until);
+            door.bound(bound, keyed, until);
         }
     }
 

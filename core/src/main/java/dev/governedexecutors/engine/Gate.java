@@ -33,7 +33,7 @@ final class Gate {
         task.acceptedAt = now;
         task.deadline =
                 route.longLived() ? Timekeeper.NEVER : now + Math.min(route.deadline(), floor.tuning.deadline());
-        return (!(task instanceof RoutedTask) && door.offer(task)) || judge(task, withPolicy, now);
+        return (route.passesDoor() && door.offer(task, route.key() != null)) || judge(task, withPolicy, now);
     }
 
     private boolean judge(Task task, boolean withPolicy, long now) {

@@ -37,11 +37,21 @@ record Route(
 
     /** Whether its tasks may leave the queue in another order than they came. */
     boolean reorders() {
-        return key != null || priority != 0 || tenant != null;
+        return key != null || overtakes();
+    }
+
+    /** Whether its tasks may wait in the inbox: they are never refused while there are places, and overtake no one. */
+    boolean passesDoor() {
+        return deadline >= Timekeeper.NEVER && !overtakes() && !longLived;
+    }
+
+    /** Whether a task may go before an earlier one that is ready. */
+    boolean overtakes() {
+        return priority != 0 || tenant != null;
     }
 
     boolean isPlain() {
-        return deadline >= Timekeeper.NEVER && !reorders() && !longLived;
+        return key == null && passesDoor();
     }
 
     /** A user's key, hashed outside the lock. Its {@code equals} is the one piece of user code that runs under it. */
