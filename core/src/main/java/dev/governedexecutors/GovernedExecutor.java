@@ -6,11 +6,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +75,17 @@ public interface GovernedExecutor extends ExecutorService, PoolView, AutoCloseab
 
     @Override
     <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result);
+
+    /**
+     * Changes sizes, capacity, policy and times, starting from the settings in force. The result is checked whole and
+     * applied whole. No accepted task is lost, so after a shrink the pool may be over its new bounds for a while.
+     *
+     * @throws IllegalArgumentException if the result is wrong, and then nothing has changed
+     */
+    void reconfigure(Consumer<SettingsBuilder<?>> change);
+
+    /** Completes once the pool has terminated. */
+    CompletionStage<Void> termination();
 
     /** The pool's figures at one instant; they add up exactly. */
     PoolSnapshot snapshot();

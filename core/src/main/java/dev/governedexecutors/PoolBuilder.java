@@ -54,7 +54,14 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
         if (!faults.isEmpty()) {
             throw new InvalidSettingsException(settings.name(), faults);
         }
-        return Pool.start(settings, threadFactory, host);
+        GovernedExecutor pool = Pool.start(settings, threadFactory, host);
+        try {
+            host.adopt(pool);
+        } catch (RuntimeException refused) {
+            pool.shutdownNow();
+            throw refused;
+        }
+        return pool;
     }
 
     /**

@@ -40,6 +40,14 @@ public interface PoolHost {
         return new TaskRefusedException(refusal);
     }
 
+    /** The pool has been built. Throwing shuts it down again, and the builder's caller gets the exception. */
+    default void adopt(GovernedExecutor pool) {}
+
+    /** Applies new settings, which core has found sound, or refuses them with an {@link IllegalArgumentException}. */
+    default void reconfigure(PoolSettings settings, Runnable apply) {
+        apply.run();
+    }
+
     /** Carries thread-local state from a submitter to its task. */
     interface Context {
         /** On the submitter: the state to carry, or null if there is none. */

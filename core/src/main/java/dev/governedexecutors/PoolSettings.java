@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A pool's settings, checked and with defaults filled in. {@link SettingsBuilder} says what each means. */
 public final class PoolSettings {
@@ -48,6 +49,17 @@ public final class PoolSettings {
     /** The value in force as a person would write it, such as {@code 30s} or {@code caller-runs}. */
     public String text(Setting setting) {
         return Words.of(get(setting));
+    }
+
+    /**
+     * What {@link GovernedExecutor#reconfigure} would make of these settings. Changes nothing.
+     *
+     * @throws InvalidSettingsException if it would refuse them
+     */
+    public PoolSettings changedBy(Consumer<SettingsBuilder<?>> change) {
+        Reconfiguration builder = new Reconfiguration(this);
+        change.accept(builder);
+        return builder.settings();
     }
 
     private Object defaultOf(Setting setting) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param waitTime from acceptance to start
  * @param runTime from start until the body returned
  * @param lastFailure the latest exception from a task, if any
+ * @param diagnosis what is wrong, as of the last second or so
  */
 public record PoolSnapshot(
         PoolSettings settings,
@@ -43,7 +44,8 @@ public record PoolSnapshot(
         Tasks tasks,
         Timing waitTime,
         Timing runTime,
-        @Nullable Failure lastFailure) {
+        @Nullable Failure lastFailure,
+        Diagnosis diagnosis) {
 
     /** The pool's name. */
     public String name() {

@@ -54,4 +54,13 @@ public enum Setting {
     public String toString() {
         return key();
     }
+
+    /** Whether {@link GovernedExecutor#reconfigure} can change it in a pool of that kind. */
+    public boolean isLive(PoolKind kind) {
+        return switch (this) {
+            case KIND, GROWTH, THREAD_NAME_PREFIX, DAEMON, PROPAGATE_CONTEXT, TENANT_MDC_KEY -> false;
+            case MAX_SIZE, KEEP_ALIVE, SIZING_WAIT_TIME, SIZING_COMPUTE_TIME -> kind != PoolKind.FORK_JOIN;
+            default -> true;
+        };
+    }
 }

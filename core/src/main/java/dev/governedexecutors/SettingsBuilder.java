@@ -31,6 +31,13 @@ public abstract class SettingsBuilder<B extends SettingsBuilder<B>> {
         return put(fallbacks, setting, value);
     }
 
+    /** Returns a setting to its default. */
+    public B unset(Setting setting) {
+        given.remove(setting);
+        fallbacks.remove(setting);
+        return self();
+    }
+
     private B put(Map<Setting, Object> values, Setting setting, Object value) {
         values.put(setting, setting.type().cast(Objects.requireNonNull(value, setting.key())));
         return self();

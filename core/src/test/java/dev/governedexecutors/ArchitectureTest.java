@@ -17,7 +17,12 @@ class ArchitectureTest {
         classes()
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("dev.governedexecutors..", "java..", "org.slf4j", "org.jspecify.annotations")
+                .resideInAnyPackage(
+                        "dev.governedexecutors..",
+                        "java..",
+                        "com.sun.management",
+                        "org.slf4j",
+                        "org.jspecify.annotations")
                 .check(CORE);
     }
 
@@ -25,7 +30,7 @@ class ArchitectureTest {
     void theEngineHasOneWayIn() {
         classes()
                 .that()
-                .resideInAPackage("..engine..")
+                .resideInAPackage("..engine")
                 .and()
                 .areTopLevelClasses()
                 .and()

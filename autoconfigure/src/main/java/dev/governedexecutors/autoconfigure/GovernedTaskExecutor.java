@@ -1,5 +1,8 @@
 package dev.governedexecutors.autoconfigure;
 
+import java.util.function.Consumer;
+import java.util.concurrent.CompletionStage;
+import dev.governedexecutors.SettingsBuilder;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
@@ -100,7 +103,12 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
     }
 
     @Override
-    public PoolSnapshot snapshot() {
+public void reconfigure(Consumer<SettingsBuilder<?>> change) { pool.reconfigure(change); }
+
+@Override
+public CompletionStage<Void> termination() { return pool.termination(); }
+
+@Override public PoolSnapshot snapshot() {
         return pool.snapshot();
     }
 

@@ -33,7 +33,8 @@ final class Census {
                     floor.ledger.tasks(floor.inbox.taken()),
                     floor.ledger.waits.timing(now),
                     floor.ledger.runs.timing(now),
-                    floor.ledger.lastFailure);
+                    floor.ledger.lastFailure,
+                    floor.sampler.diagnosis());
         } finally {
             floor.unlockAsWorker();
         }

@@ -81,7 +81,15 @@ final class Crew {
         }
     }
 
-    void hireOne() {
+    void prestart() {
+        while (floor.lifecycle.state() == State.RUNNING
+                && floor.settings.prestart()
+                && size < floor.settings.coreSize()) {
+            hireOne();
+        }
+    }
+
+    private void hireOne() {
         Worker worker = enlist();
         floor.chores.run(() -> launch(worker, null));
     }

@@ -57,6 +57,7 @@ final class Floor extends Mutex {
     final Patrol patrol;
     final Pace pace;
     final Agenda agenda;
+    final Sampler sampler;
 
     // Written under both locks.
     volatile PoolSettings settings;
@@ -92,6 +93,7 @@ final class Floor extends Mutex {
         this.lifecycle = new Lifecycle(this);
         this.patrol = new Patrol(this);
         this.pace = new Pace(this);
+        this.sampler = new Sampler(this);
     }
 
     int active() {
@@ -229,7 +231,7 @@ final class Floor extends Mutex {
         boolean decisive = settle(task, outcome, null);
         Worker worker = task.worker();
         long run = now - worker.startedAt;
-        ledger.runs.record(run, now);
+        int grade = ledger.runs.record(run, now);
 
         lingering--;
         running--;
@@ -237,6 +239,8 @@ final class Floor extends Mutex {
         boolean typical = !task.route().longLived();
         vacate(task);
         if (typical) {
+            ledger.ran(run, grade, now);
+            worker.busyBefore += run;
             pace.ended(worker, run, now);
         }
         return decisive;
@@ -336,12 +340,12 @@ final class Floor extends Mutex {
             crew.hire();
             publish();
             sleeper = crew.appointScout();
+            telling += byCourier && chores.pending() ? chores.notices.size() : 0;
+            lifecycle.noticeIdle();
             if (chores.pending()) {
                 due = chores;
                 chores = new Chores();
-                telling += byCourier ? due.notices.size() : 0;
             }
-            lifecycle.noticeIdle();
         } finally {
             boolean both = holdsDoor;
             holdsDoor = false;

@@ -44,9 +44,8 @@ final class Gate {
         floor.lockAll();
         try {
             reason = floor.admission.admit(task, now);
-            if (reason != null
-                    && !task.route().longLived()
-                    && (Overflow.appliesTo(reason) || missesPoolsDeadline(task, reason))) {
+            if (reason != null && Overflow.isForWantOfRoom(task, reason, floor.tuning)) {
+                floor.sampler.filledUp(now);
                 floor.pace.refused(now);
             }
             if (reason == null) {
@@ -67,10 +66,5 @@ final class Gate {
             throw floor.losses.exceptionFor(verdict);
         }
         return reason == null && verdict == null;
-    }
-
-    /** One caller's impatience is no sign of overload. */
-    private boolean missesPoolsDeadline(Task task, Reason reason) {
-        return reason == Reason.DEADLINE && task.deadline - task.acceptedAt == floor.tuning.deadline();
     }
 }

@@ -31,13 +31,16 @@ final class Histogram {
     /** The last answer, good until something is recorded or the window moves. */
     private PoolSnapshot.Timing timing = new PoolSnapshot.Timing(0, Duration.ZERO, Duration.ZERO, Duration.ZERO);
 
-    void record(long nanos, long now) {
+    /** Returns the bucket, which above 16 µs is sixteen times the binary logarithm, less a constant. */
+    int record(long nanos, long now) {
         if (now >= windowEnd) {
             roll(now);
         }
-        current[bucketOf(nanos)]++;
+        int bucket = bucketOf(nanos);
+        current[bucket]++;
         count++;
         totalNanos += nanos;
+        return bucket;
     }
 
     PoolSnapshot.Timing timing(long now) {

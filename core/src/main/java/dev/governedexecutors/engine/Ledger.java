@@ -2,6 +2,7 @@ package dev.governedexecutors.engine;
 
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.Refusal.Reason;
+import dev.governedexecutors.engine.diagnosis.Sample;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -20,6 +21,16 @@ final class Ledger {
 
     PoolSnapshot.@Nullable Failure lastFailure;
 
+    /** Tasks rejected, evicted or expired for want of room or time. */
+    long turnedAway;
+
+    // Of the tasks that are not long-lived.
+    long lastEndAt;
+    private long finished;
+    private long runTotal;
+    private long grades;
+    private long squaredGrades;
+
     private final long[] outcomes = new long[Outcome.values().length];
     private final long[] rejections = new long[REASONS.length];
     private final long[] drops = new long[REASONS.length];
@@ -30,6 +41,22 @@ final class Ledger {
         } else {
             (outcome == Outcome.REJECTED ? rejections : drops)[reason.ordinal()]++;
         }
+    }
+
+    void ran(long run, int grade, long now) {
+        lastEndAt = now;
+        finished++;
+        runTotal += run;
+        grades += grade;
+        squaredGrades += (long) grade * grade;
+    }
+
+    long finished() {
+        return finished;
+    }
+
+    Sample.RunTimes runTimes() {
+        return new Sample.RunTimes(finished, runTotal, grades, squaredGrades);
     }
 
     PoolSnapshot.Tasks tasks(long submittedByInbox) {

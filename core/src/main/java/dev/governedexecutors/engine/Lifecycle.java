@@ -5,12 +5,16 @@ import dev.governedexecutors.Refusal.Reason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A pool's state, the ways to stop it, and waiting for it to go quiet. */
 final class Lifecycle {
+    final CompletableFuture<@Nullable Void> termination = new CompletableFuture<>();
+
     private final Floor floor;
     private final List<Thread> waiters = new ArrayList<>(0);
 
@@ -41,11 +45,7 @@ final class Lifecycle {
                 state = State.RUNNING;
                 floor.agenda.resume();
             }
-            while (state == State.RUNNING
-                    && floor.settings.prestart()
-                    && floor.crew.size() < floor.settings.coreSize()) {
-                floor.crew.hireOne();
-            }
+            floor.crew.prestart();
         } finally {
             floor.unlock();
         }
@@ -115,6 +115,7 @@ final class Lifecycle {
                 state = State.TERMINATED;
                 floor.patrol.stop();
                 floor.crew.threads.shutdown();
+                floor.chores.run(() -> termination.complete(null));
             }
             waiters.forEach(LockSupport::unpark);
             waiters.clear();

@@ -53,13 +53,15 @@ final class Losses {
                 floor.tuning.capacity(),
                 time,
                 allowed,
-                floor.pace.retryAfter(now));
+                floor.pace.retryAfter(now),
+                "");
     }
 
     /** Counts a submission that was never accepted. */
     void reject(Task task, Reason reason, long now) {
         floor.ledger.submittedDirectly++;
         floor.ledger.count(Outcome.REJECTED, reason);
+        floor.ledger.turnedAway += Overflow.isForWantOfRoom(task, reason, floor.tuning) ? 1 : 0;
         if (rejectionLines.allows(now)) {
             log(refusal(task, reason, now), rejectionLines);
         }
@@ -77,10 +79,16 @@ final class Losses {
         return new Loss(verdict(reason, true, 0, floor.tuning.runTimeout(), now));
     }
 
+    Loss loss(Reason reason, String cycle, long now) {
+        return new Loss(verdict(reason, true, 0, 0, now).naming(cycle));
+    }
+
     /** Drops a task that has not started. */
     void drop(Task task, Loss loss, long now) {
         abandon(task, loss);
-        floor.settle(task, Outcome.DROPPED, loss.verdict.reason());
+        Reason reason = loss.verdict.reason();
+        floor.ledger.turnedAway += reason == Reason.EVICTED || reason == Reason.EXPIRED ? 1 : 0;
+        floor.settle(task, Outcome.DROPPED, reason);
         if (dropLines.allows(now)) {
             log(loss.verdict, dropLines);
         }

@@ -22,6 +22,13 @@ final class Overflow {
         return reason == Reason.QUEUE_FULL || reason == Reason.WAIT_TOO_LONG;
     }
 
+    /** Whether the refusal shows that the pool has too much to do. One caller's impatience does not. */
+    static boolean isForWantOfRoom(Task task, Reason reason, Tuning tuning) {
+        return !task.route().longLived()
+                && (appliesTo(reason)
+                        || (reason == Reason.DEADLINE && task.deadline - task.acceptedAt == tuning.deadline()));
+    }
+
     /** Outside the locks, since it asks the host: the policy, as far as the task and its submitter can follow it. */
     RejectionPolicy policyFor(Route route) {
         RejectionPolicy policy = floor.tuning.policy();

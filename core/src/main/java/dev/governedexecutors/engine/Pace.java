@@ -1,5 +1,6 @@
 package dev.governedexecutors.engine;
 
+import dev.governedexecutors.PoolSettings;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
@@ -18,7 +19,7 @@ final class Pace {
 
     private final Floor floor;
     private final Overload overload = new Overload();
-    private final @Nullable AdaptiveLimit adaptive;
+    private @Nullable AdaptiveLimit adaptive;
     private long[] ages = NO_AGES;
     private long forecastAt;
     private long staleAt;
@@ -33,12 +34,27 @@ final class Pace {
 
     Pace(Floor floor) {
         this.floor = floor;
-        this.predictor = new Predictor(horizon());
+        this.predictor = new Predictor(horizonOf(floor.tuning));
         this.adaptive = floor.settings.adaptive() ? new AdaptiveLimit(floor.tuning.maxSize()) : null;
     }
 
     private long horizon() {
-        return floor.tuning.isPaced() ? Math.min(floor.tuning.maxWait(), floor.tuning.deadline()) : SECOND;
+        return horizonOf(floor.tuning);
+    }
+
+    private static long horizonOf(Tuning tuning) {
+        return tuning.isPaced() ? Math.min(tuning.maxWait(), tuning.deadline()) : SECOND;
+    }
+
+    /** Before new settings come into force. Returns whether the adaptive limit, and what it has learnt, still stands. */
+    boolean retune(PoolSettings settings, Tuning tuning) {
+        staleAt = 0;
+        predictor.horizon(horizonOf(tuning));
+        boolean stands = adaptive != null && settings.adaptive() && tuning.maxSize() == floor.tuning.maxSize();
+        if (!stands) {
+            adaptive = settings.adaptive() ? new AdaptiveLimit(tuning.maxSize()) : null;
+        }
+        return stands;
     }
 
     /** A task has begun, and that many now run. */
@@ -105,7 +121,7 @@ final class Pace {
         int running = 0;
         longLived = 0;
         for (Worker worker : floor.crew.workers()) {
-            if (worker.task != null && worker.task.route().longLived()) {
+            if (worker.runsLongLived()) {
                 longLived++;
             } else if (worker.task != null) {
                 ages[running++] = Math.max(0, now - worker.startedAt);

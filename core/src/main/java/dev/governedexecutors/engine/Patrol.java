@@ -63,7 +63,7 @@ final class Patrol {
             floor.crew.review(now - PERIOD);
             floor.pace.keepUp(now);
             long next = Math.min(expire(now), timeOut(now));
-            comeBy(floor.agenda.submitDue(now));
+            comeBy(Math.min(floor.agenda.submitDue(now), floor.sampler.visit(now)));
             if (floor.held() > 0 || floor.telling > 0) {
                 watch(now);
                 comeBy(next);

@@ -10,19 +10,25 @@ import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolSnapshot.State;
+import dev.governedexecutors.SettingsBuilder;
+import dev.governedexecutors.engine.diagnosis.Figures;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's parts, put together as a {@link GovernedExecutor}. Public only so that the builder can reach it. */
 public class Pool extends Submitter implements GovernedExecutor {
     final Runner runner;
+    private final Retuning retuning;
 
     Pool(Floor floor, Runner runner, PoolHost host) {
         super(floor, new Gate(floor, runner, host), Route.PLAIN);
         this.runner = runner;
+        this.retuning = new Retuning(floor, host);
     }
 
     /** Builds a pool that takes work at once. */
@@ -60,6 +66,16 @@ public class Pool extends Submitter implements GovernedExecutor {
     @Override
     public PoolSettings settings() {
         return floor.settings;
+    }
+
+    @Override
+    public void reconfigure(Consumer<SettingsBuilder<?>> change) {
+        retuning.reconfigure(change);
+    }
+
+    @Override
+    public CompletionStage<Void> termination() {
+        return floor.lifecycle.termination.minimalCompletionStage();
     }
 
     @Override

@@ -27,7 +27,7 @@ final class Predictor {
     private int batchCount;
     private int batchSize = LEAST_BATCH;
     private double cap = Double.MAX_VALUE;
-    private final long horizon;
+    private long horizon;
 
     /** Wraps round, so only differences mean anything. */
     private long finishedTime;
@@ -43,6 +43,10 @@ final class Predictor {
     /** @param horizon the longest wait that matters */
     Predictor(long horizon) {
         this.horizon = horizon;
+    }
+
+    void horizon(long nanos) {
+        horizon = nanos;
     }
 
     void record(long run, int limit) {

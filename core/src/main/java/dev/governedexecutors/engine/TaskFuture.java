@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     final Task task;
 
-    private final Floor floor;
+    final Floor floor;
 
     /** A Callable, or a Runnable whose result is already in {@link #preset}. Null once the task is done. */
     private @Nullable Object body;
@@ -168,25 +168,54 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
 
     @Override
     public T get() throws InterruptedException, ExecutionException {
-        awaited = true;
-        return super.get();
+        Worker waiter = beginWait(true);
+        try {
+            return super.get();
+        } finally {
+            endWait(waiter);
+        }
     }
 
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        awaited = true;
+        // A limit of years is how invokeAll, among others, says that it has none.
+        Worker waiter = beginWait(unit.toDays(timeout) > 365);
         try {
             return super.get(timeout, unit);
         } catch (TimeoutException gaveUp) {
             awaited = false;
             throw gaveUp;
+        } finally {
+            endWait(waiter);
         }
     }
 
     @Override
     public T join() {
+        Worker waiter = beginWait(true);
+        try {
+            return super.join();
+        } finally {
+            endWait(waiter);
+        }
+    }
+
+    /** Shows the wait to the search for deadlocks, if this thread is a pool's. */
+    private @Nullable Worker beginWait(boolean forEver) {
         awaited = true;
-        return super.join();
+        Worker waiter = isDone() ? null : Worker.current();
+        if (waiter != null) {
+            waiter.awaiting = forEver ? this : null;
+            waiter.pausing = !forEver;
+        }
+        return waiter;
+    }
+
+    private static void endWait(@Nullable Worker waiter) {
+        if (waiter != null) {
+            waiter.awaiting = null;
+            waiter.pausing = false;
+        }
     }
 
     @Override

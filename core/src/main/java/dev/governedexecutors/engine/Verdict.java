@@ -1,6 +1,7 @@
 package dev.governedexecutors.engine;
 
 import dev.governedexecutors.Refusal;
+import dev.governedexecutors.engine.diagnosis.Figures;
 import java.io.Serializable;
 import java.time.Duration;
 
@@ -10,6 +11,7 @@ import java.time.Duration;
  * @param accepted whether the task had been accepted
  * @param time the wait that is at issue, predicted or real, in nanoseconds
  * @param allowed the setting or deadline that it is held against
+ * @param cycle the pools of a deadlock, or empty
  */
 record Verdict(
         String pool,
@@ -21,7 +23,8 @@ record Verdict(
         int capacity,
         long time,
         long allowed,
-        Duration retryAfter)
+        Duration retryAfter,
+        String cycle)
         implements Refusal, Serializable {
     /** In place of a time: the task could not wait at all. */
     static final long LONG_LIVED = -1;
@@ -31,6 +34,10 @@ record Verdict(
         String deed = reason == Reason.TIMED_OUT ? "interrupted" : accepted ? "dropped" : "refused";
         return "Pool '" + pool + "' " + deed + " a task: " + why() + " (" + active + " of " + limit + " running, "
                 + queued + " of " + capacity + " queued). " + advice();
+    }
+
+    Verdict naming(String pools) {
+        return new Verdict(pool, reason, accepted, active, limit, queued, capacity, time, allowed, retryAfter, pools);
     }
 
     private String why() {
@@ -53,7 +60,7 @@ record Verdict(
             case EVICTED -> "a newer task took its place, under discard-oldest";
             case EXPIRED -> "its deadline passed while it waited";
             case TIMED_OUT -> "it ran longer than run-timeout " + Figures.time(allowed);
-            default -> reason.toString();
+            case STARVED -> "running tasks were deadlocked waiting for it, round the cycle " + cycle;
         };
     }
 
@@ -65,6 +72,7 @@ record Verdict(
             case SHUTDOWN -> "Submit it to another instance, or stop its source before the pool.";
             case NO_THREAD -> "Check the process's memory and its limit on threads.";
             case TIMED_OUT -> "It holds its slot until it returns, so give its blocking calls timeouts of their own.";
+            case STARVED -> "Do not wait in a pool for a task that needs that same pool.";
             default -> "Retry in " + retryAfter.toSeconds() + " s.";
         };
     }

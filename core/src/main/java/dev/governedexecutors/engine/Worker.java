@@ -52,6 +52,19 @@ final class Worker implements Runnable {
     /** The wake-up itself, since a lock or a task can swallow the permit of {@code unpark}. */
     private volatile boolean woken;
 
+    /** Time in tasks that have ended; guarded by the floor's lock. */
+    long busyBefore;
+
+    /** The future of ours that its task waits on with no time limit, if any. */
+    volatile @Nullable TaskFuture<?> awaiting;
+
+    /** Whether it waits on one with a time limit. */
+    volatile boolean pausing;
+
+    // The CPU meter's last readings. A fork-join thread has a past from before this worker.
+    long busySeen;
+    long cpuSeen;
+
     // The worker's own.
     private Result result = new Result();
     private int streak;
@@ -61,6 +74,7 @@ final class Worker implements Runnable {
     Worker(Floor floor, Runner runner) {
         this.floor = floor;
         this.runner = runner;
+        this.cpuSeen = floor.tuning.kind() == PoolKind.FORK_JOIN ? -1 : 0;
     }
 
     static boolean isWorkerOf(Floor floor) {
@@ -91,6 +105,19 @@ final class Worker implements Runnable {
         }
     }
 
+    /** The worker that this thread is, if any. */
+    static @Nullable Worker current() {
+        return CURRENT.get();
+    }
+
+    boolean runsLongLived() {
+        return task != null && task.route().longLived();
+    }
+
+    long busyTime(long now) {
+        return busyBefore + (task == null ? 0 : Math.max(0, now - startedAt));
+    }
+
     Thread thread() {
         return requireNonNull(thread);
     }
@@ -112,10 +139,15 @@ final class Worker implements Runnable {
         }
     }
 
-    @Override
-    public void run() {
+    /** Makes this thread the worker's. */
+    void attach() {
         thread = Thread.currentThread();
         freeSince = floor.clock.now();
+    }
+
+    @Override
+    public void run() {
+        attach();
         // A fork-join thread that waits for a fork may run another worker meanwhile.
         Worker outer = CURRENT.get();
         CURRENT.set(this);

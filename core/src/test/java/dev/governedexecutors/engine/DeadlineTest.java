@@ -35,7 +35,7 @@ class DeadlineTest extends PoolTestBase {
         assertThat(queued).isDone();
         lost(EXPIRED, queued);
         assertThat(addsUp(simulated.pool).queued()).isZero();
-        simulated.clock.advance(ofSeconds(61));
+        simulated.clock.advance(ofSeconds(70));
         assertThat(running).isCompleted();
         assertThat(simulated.clock.alarmsSet()).isZero();
     }

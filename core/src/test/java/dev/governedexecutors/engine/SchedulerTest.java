@@ -10,11 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.governedexecutors.GovernedScheduler;
 import dev.governedexecutors.Hold;
 import dev.governedexecutors.PoolBuilder;
-import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.PoolKind;
-import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
-import dev.governedexecutors.PoolTestBase;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -24,17 +21,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
 
-/** Real threads, on a fake clock. */
-class SchedulerTest extends PoolTestBase {
-    private final FakeClock clock = new FakeClock();
+class SchedulerTest extends OnAFakeClock {
     private final AtomicInteger runs = new AtomicInteger();
     private final Runnable count = runs::incrementAndGet;
 
     private GovernedScheduler scheduler(PoolBuilder builder) {
-        PoolSettings settings = builder.kind(PoolKind.SCHEDULED).settings();
-        Threads threads = Threads.of(settings, null, null, clock);
-        clock.handOffAtOnce();
-        return (GovernedScheduler) track(Pool.start(settings, threads, null, new PoolHost() {}, clock));
+        return (GovernedScheduler) start(builder.kind(PoolKind.SCHEDULED));
     }
 
     private void pass(int seconds, GovernedScheduler pool) throws InterruptedException {

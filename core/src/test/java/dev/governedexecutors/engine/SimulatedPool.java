@@ -36,7 +36,12 @@ final class SimulatedPool {
     }
 
     SimulatedPool(PoolBuilder builder) {
-        pool = Pool.start(builder.settings(), free::push, null, new PoolHost() {}, clock);
+        pool = Pool.start(builder.settings(), this::hire, null, new PoolHost() {}, clock);
+    }
+
+    private void hire(Worker worker) {
+        worker.attach();
+        free.push(worker);
     }
 
     boolean offer(Job job) {

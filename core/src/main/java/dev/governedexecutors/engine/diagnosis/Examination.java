@@ -1,0 +1,125 @@
+package dev.governedexecutors.engine.diagnosis;
+
+import dev.governedexecutors.Diagnosis.Advice;
+import dev.governedexecutors.Diagnosis.Code;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a pool's last few samples, and says what they show. Not thread-safe. */
+public final class Examination {
+    private static final long WINDOW = TimeUnit.SECONDS.toNanos(5);
+    private static final long RECENT = TimeUnit.SECONDS.toNanos(2);
+    private static final int ENOUGH_TASKS = 8;
+
+    /** Oldest first. The first is the last one before the window. */
+    private final List<Sample> samples = new ArrayList<>();
+
+    private final Slowdown slowdown = new Slowdown();
+    private final Stall stall = new Stall();
+    private double usualRun;
+    private @Nullable Advice advice;
+
+    public Examination(Sample start) {
+        samples.add(start);
+    }
+
+    /**
+     * Takes the next sample.
+     *
+     * @param stacks asked only when there is trouble to explain or rule out
+     * @return the message of each finding that holds
+     */
+    public Map<Code, String> add(Sample sample, Supplier<Stacks> stacks) {
+        Span last = new Span(samples.get(samples.size() - 1), sample);
+        samples.add(sample);
+        while (sample.at() - samples.get(1).at() >= WINDOW) {
+            slowdown.remember(new Span(samples.remove(0), samples.get(0)));
+        }
+        Span window = new Span(samples.get(0), sample);
+        if (window.runs().count() > 0) {
+            usualRun = window.runs().mean();
+            advice = adviceFor(busyPart());
+        }
+        Map<Code, String> findings = new EnumMap<>(Code.class);
+        put(findings, Code.STALLED, stall.judge(last, usualRun, stacks));
+        put(findings, Code.SLOW_DEPENDENCY, slowdown.judge(recent(), stacks));
+        put(findings, Code.SATURATED, saturation(busyPart(), window));
+        return findings;
+    }
+
+    public @Nullable Advice advice() {
+        return advice;
+    }
+
+    private static void put(Map<Code, String> findings, Code code, @Nullable String message) {
+        if (message != null) {
+            findings.put(code, message);
+        }
+    }
+
+    /** The window without the idle time before it, during which nothing was sampled. */
+    private Span busyPart() {
+        Sample newest = samples.get(samples.size() - 1);
+        Span afterGap = new Span(samples.get(1), newest);
+        boolean gap = samples.get(1).at() - samples.get(0).at() > WINDOW;
+        return gap && afterGap.runs().count() > 0 ? afterGap : new Span(samples.get(0), newest);
+    }
+
+    /** The shortest stretch, up to now, with enough tasks in it to judge by. */
+    private Span recent() {
+        int newest = samples.size() - 1;
+        for (int from = newest - 1; ; from--) {
+            Span span = new Span(samples.get(from), samples.get(newest));
+            if (from == 0 || (span.length() >= RECENT && span.runs().count() >= ENOUGH_TASKS)) {
+                return span;
+            }
+        }
+    }
+
+    private static Advice adviceFor(Span span) {
+        double cpu = span.cpuPerTask();
+        return new Advice(
+                (double) span.submitted() * 1e9 / (double) Math.max(1, span.length()),
+                Duration.ofNanos((long) span.runs().mean()),
+                cpu < 0 ? null : Duration.ofNanos((long) cpu),
+                span.to().cpus());
+    }
+
+    private @Nullable String saturation(Span busy, Span window) {
+        Sample now = window.to();
+        String seen;
+        if (window.turnedAway() > 0) {
+            Span span = busy.turnedAway() > 0 ? busy : window;
+            seen = span.turnedAway() + " of the last " + span.submitted() + " tasks were turned away";
+        } else if (window.length() >= WINDOW
+                && !now.fullByDesign()
+                && samples.stream().allMatch(Examination::isFull)) {
+            seen = "The queue has been nearly full for " + Figures.time(window.length());
+        } else {
+            return null;
+        }
+        return seen + " (" + now.active() + " of " + now.limit() + " running, " + now.queued() + " of " + now.capacity()
+                + " queued). " + remedy(now);
+    }
+
+    private static boolean isFull(Sample sample) {
+        return sample.queued() > 0 && sample.queued() >= 0.9 * sample.capacity();
+    }
+
+    private String remedy(Sample now) {
+        if (slowdown.isRaised() || now.quiet() >= WINDOW || advice == null) {
+            return "Find out what holds the running tasks up before you raise max-size.";
+        }
+        if (advice.maxSize() > now.limit()) {
+            return "This load needs about " + advice.maxSize()
+                    + " slots. Raise max-size if what the tasks call can take it, or send less.";
+        }
+        return "More slots would not help on average. Add instances, send less, or lengthen the queue if these are bursts.";
+    }
+}
