@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 public final class GovernedExecutors {
     private final Map<String, GovernedExecutor> pools = new ConcurrentSkipListMap<>();
     private final List<Consumer<GovernedExecutor>> watchers = new ArrayList<>();
+    private final List<Consumer<GovernedExecutor>> leaving = new ArrayList<>();
 
     /** Every pool, in order of name. */
     public List<GovernedExecutor> pools() {
@@ -27,6 +28,12 @@ public final class GovernedExecutors {
     public synchronized void watch(Consumer<GovernedExecutor> watcher) {
         watchers.add(watcher);
         pools.values().forEach(watcher);
+    }
+
+    /** As {@link #watch(Consumer)}, and tells of each pool that leaves, before another can take its name. */
+    public synchronized void watch(Consumer<GovernedExecutor> added, Consumer<GovernedExecutor> removed) {
+        leaving.add(removed);
+        watch(added);
     }
 
     /** Adds a pool. */

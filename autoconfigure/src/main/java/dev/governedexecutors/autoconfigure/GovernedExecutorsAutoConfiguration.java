@@ -2,6 +2,7 @@ package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
+import dev.governedexecutors.autoconfigure.ungoverned.UngovernedExecutors;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -52,6 +53,11 @@ public final class GovernedExecutorsAutoConfiguration {
             ObjectProvider<TaskDecorator> decorators,
             ObjectProvider<PoolHost.Context> context) {
         return new PoolFactory(declarations, executors, beans, decorators, context);
+    }
+
+    @Bean
+    static UngovernedExecutors governedExecutorsUngoverned(ConfigurableListableBeanFactory beans) {
+        return new UngovernedExecutors(beans, NoDefaultExecutor.class);
     }
 
     @Bean

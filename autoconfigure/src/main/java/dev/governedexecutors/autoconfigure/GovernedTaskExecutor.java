@@ -1,17 +1,17 @@
 package dev.governedexecutors.autoconfigure;
 
-import java.util.function.Consumer;
-import java.util.concurrent.CompletionStage;
-import dev.governedexecutors.SettingsBuilder;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolView;
+import dev.governedexecutors.SettingsBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.AsyncTaskExecutor;
 
@@ -103,12 +103,17 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
     }
 
     @Override
-public void reconfigure(Consumer<SettingsBuilder<?>> change) { pool.reconfigure(change); }
+    public void reconfigure(Consumer<SettingsBuilder<?>> change) {
+        pool.reconfigure(change);
+    }
 
-@Override
-public CompletionStage<Void> termination() { return pool.termination(); }
+    @Override
+    public CompletionStage<Void> termination() {
+        return pool.termination();
+    }
 
-@Override public PoolSnapshot snapshot() {
+    @Override
+    public PoolSnapshot snapshot() {
         return pool.snapshot();
     }
 
