@@ -2,6 +2,7 @@ package dev.governedexecutors.autoconfigure.actuator;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
@@ -14,8 +15,10 @@ public class ExecutorsEndpoint {
     static final String ID = "executors";
 
     private final GovernedExecutors executors;
+    private final SettingOrigins origins;
 
-    ExecutorsEndpoint(GovernedExecutors executors) {
+    ExecutorsEndpoint(GovernedExecutors executors, SettingOrigins origins) {
+        this.origins = origins;
         this.executors = executors;
     }
 
@@ -32,6 +35,9 @@ public class ExecutorsEndpoint {
     /** One pool's figures, settings, running tasks and last failure; null, which is a 404, if there is no such pool. */
     @ReadOperation
     public @Nullable Map<String, Object> pool(@Selector String name) {
-        return executors.find(name).map(PoolReport::detail).orElse(null);
+        return executors
+                .find(name)
+                .map(pool -> PoolReport.detail(pool, origins))
+                .orElse(null);
     }
 }

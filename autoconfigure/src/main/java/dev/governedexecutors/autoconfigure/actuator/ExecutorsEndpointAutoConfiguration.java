@@ -1,6 +1,7 @@
 package dev.governedexecutors.autoconfigure.actuator;
 
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -22,8 +23,8 @@ public final class ExecutorsEndpointAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     @ConditionalOnAvailableEndpoint
-    ExecutorsEndpoint executorsEndpoint(GovernedExecutors executors) {
-        return new ExecutorsEndpoint(executors);
+    ExecutorsEndpoint executorsEndpoint(GovernedExecutors executors, SettingOrigins origins) {
+        return new ExecutorsEndpoint(executors, origins);
     }
 
     @Bean

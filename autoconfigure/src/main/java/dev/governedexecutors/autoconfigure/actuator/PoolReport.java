@@ -1,10 +1,12 @@
 package dev.governedexecutors.autoconfigure.actuator;
 
+import dev.governedexecutors.Diagnosis;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.Refusal.Reason;
 import dev.governedexecutors.Setting;
+import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -35,7 +37,12 @@ final class PoolReport {
                 .and("rejections", byReason(Reason.rejections(), tasks::rejected))
                 .and("drops", byReason(Reason.drops(), tasks::dropped))
                 .and("waitMillis", percentiles(now.waitTime()))
-                .and("runMillis", percentiles(now.runTime()));
+                .and("runMillis", percentiles(now.runTime()))
+                .and(
+                        "findings",
+                        now.diagnosis().findings().stream()
+                                .map(PoolReport::finding)
+                                .toList());
         return switch (settings.kind()) {
             case SCHEDULED -> summary.and("scheduled", now.scheduled());
             case FORK_JOIN -> summary.and("steals", now.steals());
@@ -43,17 +50,59 @@ final class PoolReport {
         };
     }
 
-    static Fields detail(GovernedExecutor pool) {
+    static Fields detail(GovernedExecutor pool, SettingOrigins origins) {
         PoolSnapshot now = pool.snapshot();
         Fields detail = summary(now)
-                .and("settings", settings(now.settings()))
+                .and("settings", settings(now.settings(), origins))
                 .and(
                         "running",
                         pool.running(MOST_RUNNING).stream()
                                 .map(PoolReport::running)
                                 .toList());
         PoolSnapshot.Failure failure = now.lastFailure();
-        return failure == null ? detail : detail.and("lastFailure", failure(failure));
+        if (failure != null) {
+            detail.put("lastFailure", failure(failure));
+        }
+        Diagnosis.Saturation saturation = now.diagnosis().lastSaturation();
+        if (saturation != null) {
+            detail.put("lastSaturation", saturation(saturation));
+        }
+        Diagnosis.Advice advice = now.diagnosis().advice();
+        if (advice != null) {
+            detail.put("advice", advice(advice));
+        }
+        return detail;
+    }
+
+    private static Fields finding(Diagnosis.Finding finding) {
+        return new Fields()
+                .and("code", finding.code().toString())
+                .and("message", finding.message())
+                .and("since", finding.since().toString());
+    }
+
+    private static Fields saturation(Diagnosis.Saturation saturation) {
+        return new Fields()
+                .and("at", saturation.at().toString())
+                .and("active", saturation.active())
+                .and("queued", saturation.queued())
+                .and(
+                        "spots",
+                        saturation.spots().stream()
+                                .map(spot ->
+                                        new Fields().and("frame", spot.frame()).and("workers", spot.workers()))
+                                .toList());
+    }
+
+    private static Fields advice(Diagnosis.Advice advice) {
+        Fields fields = new Fields()
+                .and("maxSize", advice.maxSize())
+                .and("arithmetic", advice.arithmetic())
+                .and("arrivalsPerSecond", Math.round(advice.arrivalsPerSecond() * 10) / 10.0)
+                .and("runMillis", millis(advice.runTime()))
+                .and("cpus", advice.cpus());
+        Duration cpuTime = advice.cpuTime();
+        return cpuTime == null ? fields : fields.and("cpuMillis", millis(cpuTime));
     }
 
     /** A time that is not set is left out. */
@@ -98,13 +147,19 @@ final class PoolReport {
         return new Fields().and("p50", millis(timing.p50())).and("p99", millis(timing.p99()));
     }
 
-    private static Fields settings(PoolSettings settings) {
+    private static Fields settings(PoolSettings settings, SettingOrigins origins) {
         Fields values = new Fields();
         for (Setting setting : Setting.values()) {
             Object value = settings.get(setting);
             values.put(
                     setting.key(),
-                    value instanceof Number || value instanceof Boolean ? value : settings.text(setting));
+                    new Fields()
+                            .and(
+                                    "value",
+                                    value instanceof Number || value instanceof Boolean
+                                            ? value
+                                            : settings.text(setting))
+                            .and("origin", origins.of(settings, setting)));
         }
         return values;
     }

@@ -4,6 +4,7 @@ import static io.micrometer.core.instrument.binder.BaseUnits.TASKS;
 import static io.micrometer.core.instrument.binder.BaseUnits.THREADS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.governedexecutors.Diagnosis;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSnapshot;
@@ -128,6 +129,15 @@ final class PoolMeters {
                     "Tasks that were accepted but never started",
                     tags.and("reason", reason.toString()),
                     tasks -> tasks.dropped(reason));
+        }
+        for (Diagnosis.Code code : Diagnosis.Code.values()) {
+            meters.add(Gauge.builder(
+                            "executor.findings",
+                            pool,
+                            p -> p.snapshot().diagnosis().has(code) ? 1 : 0)
+                    .tags(tags.and("code", code.toString()))
+                    .description("1 while the pool has this finding, else 0")
+                    .register(registry));
         }
         outcome("succeeded", Tasks::succeeded);
         outcome("failed", Tasks::failed);

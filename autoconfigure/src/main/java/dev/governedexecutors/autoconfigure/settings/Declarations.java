@@ -29,6 +29,7 @@ public final class Declarations {
     private final Map<String, String> origins = new HashMap<>();
     private final @Nullable String defaultPool;
     private final @Nullable String defaultScheduler;
+    private final boolean writable;
     private final List<SettingFault> faults;
 
     private Declarations(Outline outline, Values values, ShutdownPhase phase) {
@@ -42,6 +43,8 @@ public final class Declarations {
         }
         noteOrigins(outline.general(), Keys.GENERAL);
         values.read(outline.general(), Keys.ENABLED, Boolean.class, false);
+        values.read(outline.general(), Keys.UNGOVERNED, ExecutorsProperties.Ungoverned.class, false);
+        writable = Boolean.TRUE.equals(values.read(outline.general(), Keys.WRITABLE, Boolean.class, false));
         defaultPool = findPool(Keys.DEFAULT_POOL, outline, values);
         defaultScheduler = findPool(Keys.DEFAULT_SCHEDULER, outline, values);
         checkKindsOfDefaults(outline.general());
@@ -133,6 +136,11 @@ public final class Declarations {
                 .filter(pool -> pool.kind() == PoolKind.SCHEDULED)
                 .map(DeclaredPool::name)
                 .toList();
+    }
+
+    /** Whether the endpoint may change a pool. */
+    public boolean endpointIsWritable() {
+        return writable;
     }
 
     /** Every fault, by file and line. */

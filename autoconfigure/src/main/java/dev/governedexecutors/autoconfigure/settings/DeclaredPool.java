@@ -148,6 +148,17 @@ public final class DeclaredPool {
         return kind == PoolKind.FORK_JOIN ? null : giving(Keys.LIMITED_BY).limitedBy();
     }
 
+    /** Where the value of a setting that is set comes from; null if nobody wrote it. */
+    @Nullable
+    String origin(Setting setting) {
+        Layer layer = giving(setting.key());
+        if (!layer.section().has(setting.key())) {
+            return setting == Setting.MAX_SIZE && limitedBy() != null ? Keys.LIMITED_BY + " " + limitedBy() : null;
+        }
+        String written = layer.section().entries(setting.key()).get(0).origin();
+        return own.section().has(setting.key()) ? written : layer.section().property() + " (" + written + ")";
+    }
+
     private Layer giving(String key) {
         return !own.section().has(key) && defaults.section().has(key) ? defaults : own;
     }

@@ -5,6 +5,7 @@ import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.RejectionPolicy;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -16,6 +17,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether to check these settings and create the pools.
  * @param defaultPool Name of the pool that serves plain Async methods and MVC async requests, in place of Boot's executor.
  * @param defaultScheduler Name of the scheduled pool that serves plain Scheduled methods.
+ * @param endpoint The executors endpoint.
+ * @param ungoverned What start-up does about other executor beans whose queue or threads are unbounded.
  * @param defaults Values for each pool that they suit and that does not set them.
  * @param pools Pools by name. Each becomes a bean of that name.
  */
@@ -24,8 +27,29 @@ public record ExecutorsProperties(
         @DefaultValue("true") boolean enabled,
         String defaultPool,
         String defaultScheduler,
+        Endpoint endpoint,
+        @DefaultValue("warn") Ungoverned ungoverned,
         Pool defaults,
         Map<String, Pool> pools) {
+
+    /**
+     * The executors endpoint.
+     *
+     * @param writable Whether a POST to the endpoint may change a running pool.
+     */
+    public record Endpoint(@DefaultValue("false") boolean writable) {}
+
+    /** What start-up does about an unbounded executor that is not a pool of ours. */
+    public enum Ungoverned {
+        WARN,
+        FAIL,
+        IGNORE;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
     /**
      * The keys of one pool.

@@ -16,6 +16,8 @@ final class Keys {
     static final String ENABLED = "enabled";
     static final String DEFAULT_POOL = "default-pool";
     static final String DEFAULT_SCHEDULER = "default-scheduler";
+    static final String WRITABLE = "endpoint.writable";
+    static final String UNGOVERNED = "ungoverned";
     static final String DEFAULTS = "defaults";
     static final String POOLS = "pools";
     static final String TASK_DECORATORS = "task-decorators";
@@ -23,7 +25,7 @@ final class Keys {
     static final String LIMITED_BY = "limited-by";
 
     /** The keys directly under {@code executors} that hold a value. */
-    static final List<String> GENERAL = List.of(ENABLED, DEFAULT_POOL, DEFAULT_SCHEDULER);
+    static final List<String> GENERAL = List.of(ENABLED, DEFAULT_POOL, DEFAULT_SCHEDULER, WRITABLE, UNGOVERNED);
 
     /** The keys of a pool, and of {@code defaults}. */
     static final List<String> OF_POOL = Stream.concat(

@@ -101,8 +101,10 @@ class ExecutorsEndpointTest {
             assertThat(detail.get("settings").propertyNames())
                     .containsExactlyElementsOf(
                             Arrays.stream(Setting.values()).map(Setting::key).toList());
-            assertThat(detail.at("/settings/max-size").intValue()).isEqualTo(30);
-            assertThat(detail.at("/settings/keep-alive").stringValue()).isEqualTo("90s");
+            assertThat(detail.at("/settings/max-size/value").intValue()).isEqualTo(30);
+            assertThat(detail.at("/settings/keep-alive/value").stringValue()).isEqualTo("90s");
+            assertThat(detail.at("/settings/max-size/origin").stringValue()).isEqualTo("defaultProperties");
+            assertThat(detail.at("/settings/daemon/origin").stringValue()).isEqualTo("built-in default");
             assertThat(detail.get("active").intValue()).isEqualTo(30);
             assertThat(detail.has("lastFailure")).isFalse();
             assertThat(detail.get("running").values()).hasSize(20).allSatisfy(task -> {
@@ -178,6 +180,8 @@ class ExecutorsEndpointTest {
             Set<String> listed = fields(read("").at("/pools/mail"));
             Set<String> detailOnly = fields(read("/mail"));
             detailOnly.removeAll(listed);
+            // It comes only after a second of load.
+            detailOnly.removeIf(field -> field.startsWith("advice."));
 
             assertThat(documented(page.section("All pools"))).containsExactlyInAnyOrderElementsOf(listed);
             assertThat(documented(page.section("One pool"))).containsExactlyInAnyOrderElementsOf(detailOnly);

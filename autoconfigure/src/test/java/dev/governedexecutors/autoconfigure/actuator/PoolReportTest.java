@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.GovernedScheduler;
 import dev.governedexecutors.PoolKind;
+import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
@@ -14,13 +15,15 @@ class PoolReportTest {
         try (GovernedExecutor pool =
                 GovernedExecutor.builder("jobs").kind(PoolKind.SCHEDULED).build()) {
             var pending = ((GovernedScheduler) pool).schedule(() -> {}, 1, TimeUnit.DAYS);
-            assertThat(PoolReport.detail(pool))
+            assertThat(PoolReport.detail(pool, new SettingOrigins()))
                     .containsEntry("kind", "scheduled")
                     .containsEntry("scheduled", 1)
                     .containsEntry("queued", 0);
 
             pending.cancel(false);
-            assertThat(PoolReport.detail(pool)).containsEntry("scheduled", 0).doesNotContainKey("steals");
+            assertThat(PoolReport.detail(pool, new SettingOrigins()))
+                    .containsEntry("scheduled", 0)
+                    .doesNotContainKey("steals");
         }
     }
 
@@ -28,7 +31,7 @@ class PoolReportTest {
     void aForkJoinPoolShowsItsSteals() {
         try (GovernedExecutor pool =
                 GovernedExecutor.builder("sums").kind(PoolKind.FORK_JOIN).build()) {
-            assertThat(PoolReport.detail(pool))
+            assertThat(PoolReport.detail(pool, new SettingOrigins()))
                     .containsEntry("kind", "fork-join")
                     .containsEntry("steals", 0L)
                     .doesNotContainKey("scheduled");
