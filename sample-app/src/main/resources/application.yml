@@ -17,7 +17,7 @@ executors:
       queue-capacity: 1000
       rejection-policy: block
 
-management.endpoints.web.exposure.include: health, executors, prometheus
+management.endpoints.web.exposure.include: health, executors, executorsui, prometheus
 
 server.address: 127.0.0.1
 

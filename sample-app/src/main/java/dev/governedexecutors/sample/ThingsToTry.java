@@ -24,6 +24,9 @@ class ThingsToTry {
                   curl BASE/actuator/executors
                   curl BASE/actuator/executors/reports
                   curl BASE/actuator/prometheus
+
+                To stage a trouble, PUT to BASE/demo/NAME, and DELETE it to end it.
+                NAME is saturated, stalled, slow-dependency or starvation.
                 """.replace("BASE", "http://${server.address}:${local.server.port}")));
     }
 }

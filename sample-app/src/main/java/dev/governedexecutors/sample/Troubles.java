@@ -1,0 +1,120 @@
+package dev.governedexecutors.sample;
+
+import dev.governedexecutors.Diagnosis.Code;
+import dev.governedexecutors.GovernedExecutor;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.stereotype.Component;
+
+/** The faults that the demo can stage. Each is real work on the service's own pools, which have to notice it unaided. */
+@Component
+class Troubles {
+    private final GovernedExecutor reports;
+    private final GovernedExecutor notifications;
+    private final GovernedExecutor audit;
+    private final Downstream downstream;
+
+    Troubles(
+            @Qualifier("reports") GovernedExecutor reports,
+            @Qualifier("notifications") GovernedExecutor notifications,
+            @Qualifier("audit") GovernedExecutor audit,
+            Downstream downstream) {
+        this.reports = reports;
+        this.notifications = notifications;
+        this.audit = audit;
+        this.downstream = downstream;
+    }
+
+    Trouble causing(Code finding) {
+        return switch (finding) {
+            case SATURATED -> () -> lookUp(12);
+            case SLOW_DEPENDENCY -> new SlowServices();
+            case STALLED -> new ForgottenLock();
+            case STARVATION -> new NestedWaits();
+        };
+    }
+
+    /** A report's remote calls without its simulation, so that the load costs hardly any CPU. */
+    private void lookUp(int accounts) {
+        for (int i = 0; i < accounts; i++) {
+            long account = i;
+            reports.tryExecute(() -> {
+                try {
+                    downstream.holdings(account);
+                    downstream.dailyVolatility(account);
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                }
+            });
+        }
+    }
+
+    /** Slow is judged against the pool's own past, so this starts with three seconds at the usual speed. */
+    private final class SlowServices implements Trouble {
+        private static final int USUAL_TICKS = 30;
+
+        private final Duration usual = downstream.latency();
+        private long ticks;
+
+        @Override
+        public void tick() {
+            if (ticks == USUAL_TICKS) {
+                downstream.setLatency(usual.multipliedBy(5));
+            }
+            lookUp(ticks++ < USUAL_TICKS ? 2 : 1);
+        }
+
+        @Override
+        public void end() {
+            downstream.setLatency(usual);
+        }
+    }
+
+    /** Every audit worker waits, with no timeout, for something that the pool knows nothing of. */
+    private final class ForgottenLock implements Trouble {
+        private final CompletableFuture<Boolean> released = new CompletableFuture<>();
+
+        @Override
+        public void tick() {
+            if (audit.snapshot().queued() == 0) {
+                audit.tryExecute(this::waitForTheLock);
+            }
+        }
+
+        private void waitForTheLock() {
+            released.join();
+        }
+
+        @Override
+        public void end() {
+            released.complete(true);
+        }
+    }
+
+    /** Every notification worker hands a part of its task to its own pool, and waits for it. */
+    private final class NestedWaits implements Trouble {
+        private CompletableFuture<?> round = CompletableFuture.completedFuture(true);
+
+        @Override
+        public void tick() {
+            if (round.isDone()) {
+                int workers = notifications.snapshot().limit();
+                CountDownLatch together = new CountDownLatch(workers);
+                round = CompletableFuture.allOf(Stream.generate(() -> notifications.submit(() -> digest(together)))
+                        .limit(workers)
+                        .toArray(CompletableFuture<?>[]::new));
+            }
+        }
+
+        private String digest(CountDownLatch together) throws InterruptedException {
+            together.countDown();
+            return together.await(5, TimeUnit.SECONDS)
+                    ? notifications.submit(() -> "Your digest").join()
+                    : "No digest";
+        }
+    }
+}
