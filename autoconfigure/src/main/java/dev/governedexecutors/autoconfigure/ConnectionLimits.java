@@ -12,6 +12,7 @@ import dev.governedexecutors.autoconfigure.settings.WrongSettingsException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,9 +79,27 @@ final class ConnectionLimits {
 
     /** What is wrong if the pools had these sizes, given the connections as they are now. */
     List<SettingFault> faults(ToIntFunction<String> maxSizeOfPool) {
+        return faults(declarations.pools().values(), maxSizeOfPool);
+    }
+
+    /** The limited pools that draw on the same connections as this one, itself included. */
+    List<DeclaredPool> sharingWith(DeclaredPool pool, Collection<DeclaredPool> pools) {
+        Connections own = connectionsOf(pool);
+        return pools.stream()
+                .filter(other -> own != null && own.equals(connectionsOf(other)))
+                .toList();
+    }
+
+    private @Nullable Connections connectionsOf(DeclaredPool pool) {
+        String source = pool.limitedBy();
+        return source == null ? null : connections(source);
+    }
+
+    /** As {@link #faults(ToIntFunction)}, among these pools alone. */
+    List<SettingFault> faults(Collection<DeclaredPool> among, ToIntFunction<String> maxSizeOfPool) {
         List<SettingFault> faults = new ArrayList<>();
         Map<Connections, List<DeclaredPool>> sharing = new LinkedHashMap<>();
-        for (DeclaredPool pool : declarations.pools().values()) {
+        for (DeclaredPool pool : among) {
             String source = pool.limitedBy();
             if (source != null) {
                 Connections connections = connections(source);

@@ -9,6 +9,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.task.TaskDecorator;
@@ -16,6 +17,7 @@ import org.springframework.core.task.TaskDecorator;
 /** Makes a bean of each pool under {@code executors.pools}, and drains them all when the application stops. */
 @AutoConfiguration
 @Conditional(OnEnabledCondition.class)
+@Import(LiveSettingsConfiguration.class)
 public final class GovernedExecutorsAutoConfiguration {
     static final String POOL_FACTORY = "governedExecutorsPoolFactory";
 

@@ -52,7 +52,11 @@ final class PoolFactory {
         DeclaredPool declared = Objects.requireNonNull(declarations.pools().get(name), name);
         GovernedExecutor pool = new ConnectionLimits(declarations, beans)
                 .builder(declared)
-                .host(new SpringHost(beans.getBeanClassLoader(), context.getIfAvailable(), decorator(declared)))
+                .host(new SpringHost(
+                        beans.getBeanClassLoader(),
+                        context.getIfAvailable(),
+                        decorator(declared),
+                        beans.getBean(ConnectionBudget.class)))
                 .build();
         executors.register(pool);
         log.info("{}", describe(pool.settings()));

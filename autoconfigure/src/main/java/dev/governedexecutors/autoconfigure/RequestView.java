@@ -2,7 +2,6 @@ package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolView;
-import dev.governedexecutors.RejectionPolicy;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -20,9 +19,8 @@ record RequestView(
     /** The pool itself, where a request could make no difference. */
     static PoolView of(
             GovernedExecutor pool, RequestDeadlines deadlines, @Nullable String header, @Nullable TaskWatcher watcher) {
-        RejectionPolicy policy = pool.settings().rejectionPolicy();
-        boolean borrowsSubmitter = policy == RejectionPolicy.CALLER_RUNS || policy == RejectionPolicy.DISCARD_OLDEST;
-        boolean scoped = header != null || (borrowsSubmitter && deadlines.inUse());
+        // Whatever the policy is now: a live change can make it one that runs tasks or stages on the submitter.
+        boolean scoped = deadlines.inUse();
         return scoped || watcher != null ? new RequestView(pool, scoped ? deadlines : null, header, watcher) : pool;
     }
 

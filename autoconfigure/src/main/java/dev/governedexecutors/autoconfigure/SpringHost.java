@@ -1,6 +1,7 @@
 package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.Refusal;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.UnaryOperator;
@@ -13,13 +14,22 @@ import reactor.core.scheduler.Schedulers;
 record SpringHost(
         @Nullable ClassLoader classLoader,
         PoolHost.@Nullable Context context,
-        @Nullable UnaryOperator<Runnable> decorator)
+        @Nullable UnaryOperator<Runnable> decorator,
+        @Nullable ConnectionBudget budget)
         implements PoolHost {
 
     private static final boolean TRANSACTIONS =
             optional("org.springframework.transaction.support.TransactionSynchronizationManager") != null;
     private static final boolean REACTOR = optional("reactor.core.scheduler.Schedulers") != null;
     private static final @Nullable Class<?> NETTY_THREAD = optional("io.netty.util.concurrent.FastThreadLocalThread");
+
+    /** For a pool that is not declared, and so has no {@code limited-by}. */
+    SpringHost(
+            @Nullable ClassLoader classLoader,
+            PoolHost.@Nullable Context context,
+            @Nullable UnaryOperator<Runnable> decorator) {
+        this(classLoader, context, decorator, null);
+    }
 
     private static @Nullable Class<?> optional(String name) {
         ClassLoader loader = SpringHost.class.getClassLoader();
@@ -35,6 +45,15 @@ record SpringHost(
     @Override
     public boolean inTransaction() {
         return TRANSACTIONS && TransactionSynchronizationManager.isActualTransactionActive();
+    }
+
+    @Override
+    public void reconfigure(PoolSettings settings, Runnable apply) {
+        if (budget == null) {
+            apply.run();
+        } else {
+            budget.change(settings, apply);
+        }
     }
 
     @Override

@@ -3,8 +3,10 @@ package dev.governedexecutors.autoconfigure.actuator;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
 import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
+import dev.governedexecutors.autoconfigure.ungoverned.UngovernedExecutors;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
@@ -16,20 +18,25 @@ public class ExecutorsEndpoint {
 
     private final GovernedExecutors executors;
     private final SettingOrigins origins;
+    private final ObjectProvider<UngovernedExecutors> ungoverned;
 
-    ExecutorsEndpoint(GovernedExecutors executors, SettingOrigins origins) {
+    ExecutorsEndpoint(
+            GovernedExecutors executors, SettingOrigins origins, ObjectProvider<UngovernedExecutors> ungoverned) {
+        this.ungoverned = ungoverned;
         this.origins = origins;
         this.executors = executors;
     }
 
-    /** Every pool's figures, in order of name. */
+    /** Every pool's figures, in order of name, and the executors that are not governed. */
     @ReadOperation
     public Map<String, Object> pools() {
         Fields pools = new Fields();
         for (GovernedExecutor pool : executors.pools()) {
             pools.put(pool.name(), PoolReport.summary(pool.snapshot()));
         }
-        return new Fields().and("pools", pools);
+        Fields others = new Fields();
+        ungoverned.ifAvailable(found -> others.putAll(found.report()));
+        return new Fields().and("pools", pools).and("ungoverned", others);
     }
 
     /** One pool's figures, settings, running tasks and last failure; null, which is a 404, if there is no such pool. */

@@ -1,7 +1,10 @@
 package dev.governedexecutors.autoconfigure.actuator;
 
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
+import dev.governedexecutors.autoconfigure.ungoverned.UngovernedExecutors;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -23,8 +26,23 @@ public final class ExecutorsEndpointAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     @ConditionalOnAvailableEndpoint
-    ExecutorsEndpoint executorsEndpoint(GovernedExecutors executors, SettingOrigins origins) {
-        return new ExecutorsEndpoint(executors, origins);
+    ExecutorsEndpoint executorsEndpoint(
+            GovernedExecutors executors, SettingOrigins origins, ObjectProvider<UngovernedExecutors> ungoverned) {
+        return new ExecutorsEndpoint(executors, origins, ungoverned);
+    }
+
+    @Bean
+    @ConditionalOnBean(ExecutorsEndpoint.class)
+    @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
+    ExecutorsWebExtension executorsWebExtension(
+            GovernedExecutors executors, SettingOrigins origins, Environment environment, Declarations declarations) {
+        return new ExecutorsWebExtension(executors, origins, environment, declarations.endpointIsWritable());
+    }
+
+    @Bean
+    @ConditionalOnBean(ExecutorsWebExtension.class)
+    ChangeFields executorsChangeFields() {
+        return new ChangeFields();
     }
 
     @Bean

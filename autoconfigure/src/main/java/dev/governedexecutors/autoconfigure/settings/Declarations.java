@@ -61,7 +61,9 @@ public final class Declarations {
         CacheOverride cache = ConfigurationPropertyCaching.get(sources).override();
         try (cache) {
             return new Declarations(
-                    new Outline(new Sources(sources)), new Values(environment), new ShutdownPhase(environment));
+                    new Outline(new Sources(sources)),
+                    new Values(environment::resolveRequiredPlaceholders),
+                    new ShutdownPhase(environment));
         }
     }
 

@@ -94,7 +94,7 @@ final class Outline {
         }
     }
 
-    private static void placeKey(Section section, Entry entry, List<String> words) {
+    static void placeKey(Section section, Entry entry, List<String> words) {
         String key = Keys.ofPool(words);
         if (key != null) {
             section.add(key, entry);

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.convert.ConversionException;
-import org.springframework.core.env.PropertyResolver;
 
 /** Turns a section's text into typed values. What cannot be read is reported to the section, and comes back null. */
 final class Values {
@@ -34,9 +34,9 @@ final class Values {
     private static final Pattern QUOTED = Pattern.compile("^([\"'])([^\"']*)\\1$");
     private static final Pattern BRACKETED = Pattern.compile("^\\[(.*)]$");
 
-    private final PropertyResolver placeholders;
+    private final UnaryOperator<String> placeholders;
 
-    Values(PropertyResolver placeholders) {
+    Values(UnaryOperator<String> placeholders) {
         this.placeholders = placeholders;
     }
 
@@ -182,7 +182,7 @@ final class Values {
 
     private @Nullable String resolve(Section section, String key, Entry entry) {
         try {
-            return strip(placeholders.resolveRequiredPlaceholders(entry.text()));
+            return strip(placeholders.apply(entry.text()));
         } catch (IllegalArgumentException unresolved) {
             section.report(
                     key,

@@ -136,6 +136,15 @@ class ExecutorsEndpointTest {
     }
 
     @Test
+    void aPostChangesNothingUnlessTheEndpointIsWritable() throws Exception {
+        var answer = service.post("/actuator/executors/mail", "{\"maxSize\": 20}");
+
+        assertThat(answer.statusCode()).isEqualTo(403);
+        assertThat(answer.body()).contains("executors.endpoint.writable");
+        assertThat(service.pool("mail").settings().maxSize()).isEqualTo(3);
+    }
+
+    @Test
     void anUnknownPoolIs404() throws Exception {
         assertThat(service.get("/actuator/executors/nothing").statusCode()).isEqualTo(404);
     }

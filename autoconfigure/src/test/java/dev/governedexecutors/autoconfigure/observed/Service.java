@@ -47,8 +47,20 @@ public record Service(ConfigurableApplicationContext context) implements AutoClo
     }
 
     public HttpResponse<String> get(String path, String accept) throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port() + path))
-                .header("Accept", accept)
+        return send(path, HttpRequest.newBuilder().header("Accept", accept));
+    }
+
+    public HttpResponse<String> post(String path, String json) throws IOException, InterruptedException {
+        return send(
+                path,
+                HttpRequest.newBuilder()
+                        .header("Content-Type", "application/json")
+                        .POST(HttpRequest.BodyPublishers.ofString(json)));
+    }
+
+    private HttpResponse<String> send(String path, HttpRequest.Builder builder)
+            throws IOException, InterruptedException {
+        HttpRequest request = builder.uri(URI.create("http://127.0.0.1:" + port() + path))
                 .timeout(Duration.ofSeconds(60))
                 .build();
         return CLIENT.send(request, HttpResponse.BodyHandlers.ofString());

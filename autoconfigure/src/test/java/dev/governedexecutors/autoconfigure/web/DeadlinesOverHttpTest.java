@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.RejectionPolicy;
 import dev.governedexecutors.autoconfigure.GovernedTaskExecutor;
 import dev.governedexecutors.autoconfigure.observed.Held;
 import dev.governedexecutors.autoconfigure.observed.Service;
@@ -69,11 +70,12 @@ class DeadlinesOverHttpTest {
                 "executors.pools.discarding.queue-capacity=0",
                 "executors.pools.evicting.rejection-policy=discard-oldest",
                 "executors.pools.evicting.queue-capacity=1",
-                "executors.pools.borrowing.rejection-policy=caller-runs",
                 "executors.pools.borrowing.queue-capacity=0",
                 "executors.pools.stopping.queue-capacity=1",
                 "executors.pools.impatient.max-size=20",
                 "executors.pools.impatient.run-timeout=50ms");
+        // Set live, since what a request sees of a pool must follow such a change.
+        service.pool("borrowing").reconfigure(settings -> settings.rejectionPolicy(RejectionPolicy.CALLER_RUNS));
     }
 
     @AfterParameterizedClassInvocation

@@ -1,0 +1,57 @@
+package dev.governedexecutors.autoconfigure.actuator;
+
+import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import dev.governedexecutors.autoconfigure.settings.RequestedChange;
+import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
+import dev.governedexecutors.autoconfigure.settings.WrongSettingsException;
+import java.util.Map;
+import java.util.Objects;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
+import org.springframework.core.env.Environment;
+
+/** Changes a running pool on a POST. */
+@EndpointWebExtension(endpoint = ExecutorsEndpoint.class)
+class ExecutorsWebExtension {
+    private static final int FORBIDDEN = 403;
+
+    private final GovernedExecutors executors;
+    private final SettingOrigins origins;
+    private final Environment environment;
+    // Not a condition on the bean, which AOT processing would fix at build time.
+    private final boolean writable;
+
+    ExecutorsWebExtension(
+            GovernedExecutors executors, SettingOrigins origins, Environment environment, boolean writable) {
+        this.executors = executors;
+        this.origins = origins;
+        this.environment = environment;
+        this.writable = writable;
+    }
+
+    /** Actuator lets a field of the body replace the selector, so that is not called {@code name}, as a field may be. */
+    @WriteOperation
+    public WebEndpointResponse<Map<String, Object>> change(@Selector String selectedPool, Map<String, Object> fields) {
+        if (!writable) {
+            return refusal(
+                    FORBIDDEN, "The endpoint is read-only. Set executors.endpoint.writable=true to change pools.");
+        }
+        GovernedExecutor pool = executors.find(selectedPool).orElse(null);
+        if (pool == null) {
+            return refusal(WebEndpointResponse.STATUS_NOT_FOUND, "There is no pool of that name.");
+        }
+        try {
+            pool.reconfigure(RequestedChange.read(pool.name(), fields, environment));
+        } catch (WrongSettingsException | IllegalArgumentException wrong) {
+            return refusal(WebEndpointResponse.STATUS_BAD_REQUEST, Objects.toString(wrong.getMessage()));
+        }
+        return new WebEndpointResponse<>(PoolReport.detail(pool, origins));
+    }
+
+    private static WebEndpointResponse<Map<String, Object>> refusal(int status, String reason) {
+        return new WebEndpointResponse<>(new Fields().and("reason", reason), status);
+    }
+}

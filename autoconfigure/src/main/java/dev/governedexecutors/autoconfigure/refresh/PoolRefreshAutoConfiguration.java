@@ -1,0 +1,34 @@
+package dev.governedexecutors.autoconfigure.refresh;
+
+import dev.governedexecutors.autoconfigure.ConnectionBudget;
+import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import dev.governedexecutors.autoconfigure.settings.Declarations;
+import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** Follows Spring Cloud's refreshes, where it is present. */
+@AutoConfiguration(afterName = "dev.governedexecutors.autoconfigure.GovernedExecutorsAutoConfiguration")
+@ConditionalOnClass(EnvironmentChangeEvent.class)
+@ConditionalOnBean(GovernedExecutors.class)
+public final class PoolRefreshAutoConfiguration {
+
+    /** Never lazy: it must see a pool before that is changed. */
+    @Bean
+    @Lazy(false)
+    PoolRefresh governedExecutorsRefresh(
+            Declarations declarations,
+            GovernedExecutors executors,
+            ConnectionBudget budget,
+            SettingOrigins origins,
+            ConfigurableEnvironment environment) {
+        PoolRefresh refresh = new PoolRefresh(declarations, budget, origins, environment);
+        executors.watch(refresh::follow, refresh::forget);
+        return refresh;
+    }
+}

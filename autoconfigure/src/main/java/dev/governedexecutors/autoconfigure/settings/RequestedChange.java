@@ -1,0 +1,52 @@
+package dev.governedexecutors.autoconfigure.settings;
+
+import dev.governedexecutors.Setting;
+import dev.governedexecutors.SettingsBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.Environment;
+
+/** A change to a running pool that arrives as text, read by the rules of the settings files. */
+public final class RequestedChange {
+    private static final String ORIGIN = "request";
+
+    private RequestedChange() {}
+
+    /**
+     * What to pass to {@code reconfigure}.
+     *
+     * @param fields values by key, in any spelling
+     * @throws WrongSettingsException if a key is unknown or a value cannot be read
+     */
+    public static Consumer<SettingsBuilder<?>> read(
+            String pool, Map<String, ? extends @Nullable Object> fields, Environment environment) {
+        Section section = new Section(String.join(".", Keys.ROOT, Keys.POOLS, pool));
+        fields.forEach((field, value) -> {
+            Entry entry = new Entry(0, List.of(Keys.POOLS, pool, field), false, Objects.toString(value, ""), ORIGIN);
+            Outline.placeKey(section, entry, List.of(field));
+        });
+        if (fields.isEmpty()) {
+            section.report(new SettingFault(
+                    section.property(),
+                    ORIGIN,
+                    "was given nothing to change",
+                    "Send a body such as {\"maxSize\": 20}."));
+        }
+        for (String key : List.of(Keys.TASK_DECORATORS, Keys.DEADLINE_HEADER, Keys.LIMITED_BY)) {
+            if (section.has(key)) {
+                section.report(key, "cannot be changed by a request", "Change it in the application's settings.");
+            }
+        }
+        // Placeholders stay text: resolved, they would show any property in the answer.
+        Map<Setting, Object> values = new Values(UnaryOperator.identity()).settings(section);
+        new ShutdownPhase(environment).check(section, values);
+        if (!section.faults().isEmpty()) {
+            throw new WrongSettingsException(section.faults());
+        }
+        return settings -> values.forEach(settings::set);
+    }
+}
