@@ -8,15 +8,18 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,11 +34,13 @@ import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcessor;
+import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.scheduling.config.TaskManagementConfigUtils;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 import org.springframework.util.StringValueResolver;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Checks each {@code @Async("name")} and each {@link Routed}, which would otherwise fail only at the first call. It
@@ -50,6 +55,7 @@ final class AsyncNames {
     private final Set<String> poolNames = new HashSet<>();
     private final Set<String> pools;
     private final boolean hasDefaultPool;
+    private final SingletonSupplier<Set<Class<?>>> classes = SingletonSupplier.of(this::beanClasses);
 
     private AsyncNames(Declarations declarations, ConfigurableListableBeanFactory beans, StringValueResolver resolver) {
         this.beans = beans;
@@ -79,7 +85,7 @@ final class AsyncNames {
 
     List<SettingFault> faults() {
         List<SettingFault> faults = new ArrayList<>();
-        Set<Class<?>> classes = beanClasses();
+        Set<Class<?>> classes = this.classes.obtain();
         if (asyncIsEnabled()) {
             namesByPlace(classes).forEach((place, name) -> check(place, name).ifPresent(faults::add));
         } else if (!pools.isEmpty()) {
@@ -91,17 +97,74 @@ final class AsyncNames {
                             use.getKey(),
                             use.getValue()));
         }
-        classes.stream()
-                .flatMap(type -> Arrays.stream(
-                        ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)))
+        methods()
                 .filter(MethodRoute::isOn)
-                .distinct()
                 .sorted(Comparator.comparing(Method::toString))
                 .forEach(method -> {
                     faults.addAll(new MethodRoute(method, beans).faults());
                     checkRouted(method).ifPresent(faults::add);
                 });
         return faults.stream().distinct().toList();
+    }
+
+    /** The methods of every bean whose class is known. */
+    Stream<Method> methods() {
+        return classes.obtain().stream()
+                .flatMap(type -> Arrays.stream(
+                        ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)))
+                .distinct();
+    }
+
+    /** The {@code @Async} methods by the name of the bean that runs them, where that can be told. */
+    Map<String, List<Method>> methodsByExecutor() {
+        Map<String, List<Method>> methods = new TreeMap<>();
+        Map<String, Optional<String>> executors = new HashMap<>();
+        if (asyncIsEnabled()) {
+            methods()
+                    .filter(method -> canBeIntercepted(method) && asyncOf(method) != null)
+                    .sorted(Comparator.comparing(Method::toString))
+                    .forEach(method -> executors
+                            .computeIfAbsent(
+                                    Objects.requireNonNull(asyncOf(method)).value(), this::executorFor)
+                            .ifPresent(bean -> methods.computeIfAbsent(bean, unused -> new ArrayList<>())
+                                    .add(method)));
+        }
+        return methods;
+    }
+
+    private Optional<String> executorFor(String written) {
+        if (!written.isEmpty() && check("", written).isPresent()) {
+            return Optional.empty();
+        }
+        String name = resolver.resolveStringValue(written);
+        if (!StringUtils.hasLength(name)) {
+            return plainExecutor();
+        } else if (beans.containsBean(name)) {
+            // Of an alias, the first of the other names is the bean's own.
+            String[] others = beans.getAliases(name);
+            return Optional.of(beans.containsBeanDefinition(name) || others.length == 0 ? name : others[0]);
+        }
+        return Arrays.stream(beans.getBeanNamesForType(Executor.class, true, false))
+                .filter(bean -> BeanFactoryAnnotationUtils.isQualifierMatch(name::equals, bean, beans))
+                .findFirst();
+    }
+
+    private Optional<String> plainExecutor() {
+        if (!hasDefaultPool && configurerChoosesExecutor()) {
+            return Optional.empty();
+        } else if (beans.containsBean(PoolNames.APPLICATION_EXECUTOR)) {
+            return Optional.of(PoolNames.APPLICATION_EXECUTOR);
+        }
+        return beans.containsBean(PoolNames.ASYNC_FALLBACK) ? executorFor(PoolNames.ASYNC_FALLBACK) : Optional.empty();
+    }
+
+    /** Judged by its class, since asking a configurer often makes an executor. */
+    private boolean configurerChoosesExecutor() {
+        return Arrays.stream(beans.getBeanNamesForType(AsyncConfigurer.class, true, false))
+                .map(bean -> beans.getType(bean, false))
+                .map(type -> type == null ? null : ReflectionUtils.findMethod(type, "getAsyncExecutor"))
+                .anyMatch(method ->
+                        method != null && !method.getDeclaringClass().getName().startsWith("org.springframework."));
     }
 
     /** As Spring does: the method's annotation, else that of the class that declares it. */

@@ -4,8 +4,13 @@ import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.GovernedScheduler;
 import dev.governedexecutors.Setting;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,21 +29,33 @@ final class Drain {
 
     private static final long POLL_MILLIS = 10;
 
-    private final List<Member> members;
+    private final Supplier<List<GovernedExecutor>> pools;
+    private final Set<GovernedExecutor> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<Member> members = new ArrayList<>();
     private final long start = System.nanoTime();
     private long limit;
 
-    Drain(List<GovernedExecutor> pools) {
-        this.members = pools.stream().map(Member::new).toList();
+    Drain(Supplier<List<GovernedExecutor>> pools) {
+        this.pools = pools;
+    }
+
+    /** Takes in the pools not seen yet, since a draining task may build one. Returns whether there were any. */
+    private boolean enrol() {
+        int before = members.size();
+        for (GovernedExecutor pool : pools.get()) {
+            if (seen.add(pool)) {
+                members.add(new Member(pool));
+                // Periodic runs would otherwise keep their pool, and those they hand work to, from ever being quiet.
+                if (pool instanceof GovernedScheduler scheduler) {
+                    scheduler.windDown();
+                }
+            }
+        }
+        return members.size() > before;
     }
 
     void run() {
-        for (Member member : members) {
-            // Periodic runs would otherwise keep their pool, and those they hand work to, from ever being quiet.
-            if (member.pool instanceof GovernedScheduler scheduler) {
-                scheduler.windDown();
-            }
-        }
+        enrol();
         try {
             awaitQuiet();
             members.forEach(Member::suspend);
@@ -56,7 +73,7 @@ final class Drain {
         // count move, so two quiet rounds prove that all were empty between them.
         int quietRounds = 0;
         while (quietRounds < 2) {
-            boolean quiet = true;
+            boolean quiet = !enrol();
             for (Member member : members) {
                 quiet &= member.isQuiet();
             }
@@ -78,7 +95,7 @@ final class Drain {
     private final class Member {
         private final GovernedExecutor pool;
         private long submitted;
-        private long lastIdle;
+        private long lastIdle = elapsed();
         private long suspendedAt = -1;
 
         Member(GovernedExecutor pool) {

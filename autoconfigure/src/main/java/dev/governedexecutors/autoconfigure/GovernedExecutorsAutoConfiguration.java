@@ -25,8 +25,10 @@ public final class GovernedExecutorsAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static GovernedExecutors governedExecutors() {
-        return new GovernedExecutors();
+    static GovernedExecutors governedExecutors(Declarations declarations, ConfigurableListableBeanFactory beans) {
+        return new GovernedExecutors(
+                declarations.pools().keySet(),
+                name -> beans.getBean(POOL_FACTORY, PoolFactory.class).builder(name));
     }
 
     @Bean
@@ -82,5 +84,21 @@ public final class GovernedExecutorsAutoConfiguration {
     static PoolLifecycle governedExecutorsLifecycle(
             GovernedExecutors executors, ConfigurableListableBeanFactory beans) {
         return new PoolLifecycle(executors, beans);
+    }
+
+    @Bean
+    static BeanPools governedExecutorsBeanPools(GovernedExecutors executors, ConfigurableListableBeanFactory beans) {
+        return new BeanPools(executors, beans);
+    }
+
+    @Bean
+    static UngovernedCheck governedExecutorsUngovernedCheck(
+            ConfigurableEnvironment environment, ConfigurableListableBeanFactory beans) {
+        return new UngovernedCheck(environment, beans);
+    }
+
+    @Bean
+    static AfterCommitListeners governedExecutorsAfterCommitListeners(ConfigurableListableBeanFactory beans) {
+        return new AfterCommitListeners(beans);
     }
 }

@@ -2,6 +2,7 @@ package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.GovernedScheduler;
+import dev.governedexecutors.PoolBuilder;
 import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSettings;
@@ -9,6 +10,7 @@ import dev.governedexecutors.PoolView;
 import dev.governedexecutors.Setting;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.DeclaredPool;
+import dev.governedexecutors.autoconfigure.settings.PoolDefaults;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -17,9 +19,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.core.task.support.CompositeTaskDecorator;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Starts the pool behind a bean. */
 final class PoolFactory {
@@ -34,6 +38,7 @@ final class PoolFactory {
     private final ConfigurableListableBeanFactory beans;
     private final ObjectProvider<TaskDecorator> decorators;
     private final ObjectProvider<PoolHost.Context> context;
+    private final SingletonSupplier<PoolDefaults> defaults;
 
     PoolFactory(
             Declarations declarations,
@@ -46,6 +51,7 @@ final class PoolFactory {
         this.beans = beans;
         this.decorators = decorators;
         this.context = context;
+        this.defaults = SingletonSupplier.of(() -> new PoolDefaults(beans.getBean(ConfigurableEnvironment.class)));
     }
 
     GovernedExecutor start(String name) {
@@ -55,12 +61,23 @@ final class PoolFactory {
                 .host(new SpringHost(
                         beans.getBeanClassLoader(),
                         context.getIfAvailable(),
-                        decorator(declared),
+                        decorator(declared.taskDecorators()),
                         beans.getBean(ConnectionBudget.class)))
                 .build();
-        executors.register(pool);
+        executors.add(pool);
         log.info("{}", describe(pool.settings()));
         return pool;
+    }
+
+    /** For a pool that application code makes. */
+    PoolBuilder builder(String name) {
+        PoolDefaults defaults = this.defaults.obtain();
+        PoolHost application = new SpringHost(
+                beans.getBeanClassLoader(), context.getIfAvailable(), decorator(defaults.taskDecorators()));
+        return defaults.builder(name).host(new AdoptingHost(application, pool -> {
+            executors.register(pool);
+            log.info("{}", describe(pool.settings()));
+        }));
     }
 
     /** The scheduled pool that {@link #start} gave for that name. */
@@ -77,8 +94,7 @@ final class PoolFactory {
                 beans.getBeanProvider(TaskWatcher.class).getIfAvailable());
     }
 
-    private @Nullable UnaryOperator<Runnable> decorator(DeclaredPool declared) {
-        List<String> names = declared.taskDecorators();
+    private @Nullable UnaryOperator<Runnable> decorator(@Nullable List<String> names) {
         List<TaskDecorator> chosen = names != null
                 ? names.stream()
                         .distinct()

@@ -38,7 +38,7 @@ final class PoolLifecycle implements SmartLifecycle, DestructionAwareBeanPostPro
     public void stop() {
         if (stage != Stage.STOPPED) {
             stage = Stage.STOPPED;
-            new Drain(executors.pools()).run();
+            new Drain(executors::pools).run();
         }
     }
 
@@ -75,7 +75,7 @@ final class PoolLifecycle implements SmartLifecycle, DestructionAwareBeanPostPro
     @Override
     public void destroy() {
         stop();
-        List<GovernedExecutor> pools = executors.pools();
+        List<GovernedExecutor> pools = executors.seal();
         pools.forEach(GovernedExecutor::shutdownNow);
         for (GovernedExecutor pool : pools) {
             // A task that still runs has had its time. Idle threads are worth the moment that they take to end.

@@ -3,8 +3,10 @@ package dev.governedexecutors.autoconfigure;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.SettingFault;
 import dev.governedexecutors.autoconfigure.settings.WrongSettingsException;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
@@ -36,6 +38,10 @@ final class WiringCheck implements SmartInitializingSingleton {
         GovernedExecutors executors = beans.getBean(GovernedExecutors.class);
         faults.addAll(new ConnectionLimits(declarations, beans)
                 .faults(pool -> executors.find(pool).orElseThrow().settings().maxSize()));
+        Map<String, List<Method>> asyncMethods = names.methodsByExecutor();
+        beans.getBean(AfterCommitListeners.class).check(asyncMethods);
+        faults.addAll(
+                beans.getBean(UngovernedCheck.class).run(new BootDefaults(declarations, beans, names, asyncMethods)));
         if (!faults.isEmpty()) {
             throw new WrongSettingsException(faults);
         }
