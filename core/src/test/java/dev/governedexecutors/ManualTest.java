@@ -59,4 +59,11 @@ class ManualTest extends PoolTestBase {
         idle(pool);
         assertThat(refreshes).hasValue(2);
     }
+
+    @Test
+    void aLiveChange() {
+        GovernedExecutor pool = start(builder());
+        pool.reconfigure(settings -> settings.maxSize(20).queueCapacity(200));
+        assertThat(pool.snapshot().limit()).isEqualTo(20);
+    }
 }

@@ -1,5 +1,6 @@
 package dev.governedexecutors.benchmarks;
 
+import java.util.stream.IntStream;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -11,11 +12,32 @@ import org.springframework.context.ConfigurableApplicationContext;
 final class Application {
     private Application() {}
 
+    /** The properties that declare that many pools. */
+    static String[] pools(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> "executors.pools.p" + i + ".max-size=4")
+                .toArray(String[]::new);
+    }
+
+    /** With a web server on a loopback port. */
+    static ConfigurableApplicationContext serve(String... properties) {
+        return builder(properties)
+                .web(WebApplicationType.SERVLET)
+                .properties(
+                        "server.port=0",
+                        "server.address=127.0.0.1",
+                        "management.endpoints.web.exposure.include=executors,prometheus")
+                .run();
+    }
+
     static ConfigurableApplicationContext start(String... properties) {
+        return builder(properties).run();
+    }
+
+    private static SpringApplicationBuilder builder(String... properties) {
         return new SpringApplicationBuilder(Application.class)
                 .web(WebApplicationType.NONE)
                 .bannerMode(Banner.Mode.OFF)
-                .properties(properties)
-                .run();
+                .properties(properties);
     }
 }

@@ -13,6 +13,7 @@ public final class Main {
                 --seconds=5        of warm-up, and again of measurement
                 --docs=docs        the folder of performance.md
               workloads [--docs=]  virtual threads (on Java 21+), keys and tenants; writes the tables
+              reporting            the endpoint and a scrape, with 10 to 1,000 pools
               jmh [arguments]      the dispatch and keyed benchmarks; the arguments go to JMH
             """;
 
@@ -24,6 +25,7 @@ public final class Main {
             switch (args.length == 0 ? "" : args[0]) {
                 case "overload" -> Overload.run(Overload.Options.parse(rest));
                 case "workloads" -> Workloads.run(rest);
+                case "reporting" -> System.out.println(Reporting.run());
                 case "jmh" -> org.openjdk.jmh.Main.main(rest.toArray(String[]::new));
                 default -> throw new UsageException("Name one of the suites below.");
             }
