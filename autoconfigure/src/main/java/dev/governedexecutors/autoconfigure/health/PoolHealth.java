@@ -28,13 +28,18 @@ final class PoolHealth implements HealthIndicator, ApplicationListener<ContextCl
         Map<String, String> broken = new TreeMap<>();
         for (GovernedExecutor pool : executors.pools()) {
             PoolSnapshot now = pool.snapshot();
-            if (now.state() == PoolSnapshot.State.TERMINATED && !closing) {
+            if (now.state() == PoolSnapshot.State.TERMINATED && !closing && isStillRegistered(pool)) {
                 broken.put(pool.name(), now.state().toString());
             } else if (now.diagnosis().has(Diagnosis.Code.STARVATION)) {
                 broken.put(pool.name(), Diagnosis.Code.STARVATION.toString());
             }
         }
         return (broken.isEmpty() ? Health.up() : Health.down().withDetails(broken)).build();
+    }
+
+    /** A pool made in code leaves as it terminates, which may have been since it was listed. */
+    private boolean isStillRegistered(GovernedExecutor pool) {
+        return executors.find(pool.name()).filter(pool::equals).isPresent();
     }
 
     @Override

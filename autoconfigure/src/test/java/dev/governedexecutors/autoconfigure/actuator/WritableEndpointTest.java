@@ -93,6 +93,17 @@ class WritableEndpointTest {
     }
 
     @Test
+    void theListHasBootsOwnExecutorAsUngoverned() throws Exception {
+        service.context().getBean("applicationTaskExecutor");
+
+        JsonNode list = JSON.readTree(service.get("/actuator/executors").body());
+
+        assertThat(list.at("/ungoverned/applicationTaskExecutor/findings/0/code")
+                        .stringValue())
+                .isEqualTo("unbounded-queue");
+    }
+
+    @Test
     void anUnknownPoolIs404() throws Exception {
         assertThat(service.post(POOLS + "nothing", "{\"maxSize\": 2}").statusCode())
                 .isEqualTo(404);

@@ -340,6 +340,24 @@ class PoolMetricsTest {
     }
 
     @Test
+    void aClosedPoolsMetersLeaveAndItsNameCanBeUsedAgain() {
+        runner.run(context -> {
+            GovernedExecutors executors = context.getBean(GovernedExecutors.class);
+            for (int size = 3; size <= 4; size++) {
+                try (GovernedExecutor pool =
+                        executors.builder("import").maxSize(size).build()) {
+                    assertThat(registry.get("executor.pool.max")
+                                    .tag("name", "import")
+                                    .gauge()
+                                    .value())
+                            .isEqualTo(size);
+                }
+            }
+            await().untilAsserted(() -> assertThat(registry.scrape()).doesNotContain("\"import\""));
+        });
+    }
+
+    @Test
     void theManualListsEveryMeterWithItsTagsAndPrometheusName() throws Exception {
         Page page = Page.of("metrics.md");
         List<List<String>> rows = page.section("Meters").rows();
