@@ -112,6 +112,7 @@ class LivePageTest {
         addFinding(body.withObject("/pools").withObjectProperty(markup), "saturated", markup);
         addFinding(body.withObject("/pools/batch-77"), "stalled", "Nothing finishes.");
         addFinding(body.withObject("/ungoverned/legacy").put("type", markup), "unbounded-queue", "No bound.");
+        body.withObject("/pools/batch-90").put("oldestWaitMillis", 18_000);
         front.answer = new Answer(200, body.toString());
         browser.get("about:blank");
         browser.manage().logs().get("browser");
@@ -121,6 +122,7 @@ class LivePageTest {
         assertThat(text("#pools article")).startsWith("batch-77").contains("stalled", "since", "Nothing finishes.");
         assertThat(text("#pools article:nth-child(2) h3")).isEqualTo(markup);
         assertThat(text("#pools article:nth-child(2) li p")).isEqualTo(markup);
+        assertThat(text("#pools article:nth-child(3)")).contains("batch-90", "a task has waited 18 s");
         assertThat(text("#others")).contains("legacy", markup, "unbounded-queue");
         assertThat(browser.findElements(By.cssSelector("img, b"))).isEmpty();
         assertThat(background("light")).isEqualTo("rgba(245, 246, 248, 1)");
