@@ -1,5 +1,6 @@
 package dev.governedexecutors.sample;
 
+import static dev.governedexecutors.sample.SampleClient.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -7,9 +8,6 @@ import static org.awaitility.Awaitility.await;
 import com.jayway.jsonpath.JsonPath;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
@@ -44,10 +42,6 @@ import org.springframework.transaction.support.TransactionTemplate;
         })
 @ExtendWith(OutputCaptureExtension.class)
 class ReportApplicationTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
-    private static final HttpClient HTTP =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
     @LocalServerPort
     int port;
 
@@ -218,9 +212,7 @@ class ReportApplicationTest {
     }
 
     private String get(String path) {
-        HttpResponse<String> response = send("GET", path).join();
-        assertThat(response.statusCode()).as(path).isEqualTo(200);
-        return response.body();
+        return new SampleClient(port).get(path);
     }
 
     private List<CompletableFuture<HttpResponse<String>>> post(String path, int times) {
@@ -232,11 +224,7 @@ class ReportApplicationTest {
     }
 
     private CompletableFuture<HttpResponse<String>> send(String method, String path) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
-                .method(method, HttpRequest.BodyPublishers.noBody())
-                .timeout(PATIENCE)
-                .build();
-        return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString());
+        return new SampleClient(port).send(method, path);
     }
 
     /** Answers when its gate is open. */
