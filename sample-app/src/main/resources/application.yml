@@ -12,6 +12,7 @@ executors:
       max-size: 4
       queue-capacity: 1000
       rejection-policy: block
+      block-timeout: none
     audit:
       max-size: 2
       queue-capacity: 1000

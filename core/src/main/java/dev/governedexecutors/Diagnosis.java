@@ -89,6 +89,11 @@ public record Diagnosis(
             return Math.min(forArrivals(), forCpus());
         }
 
+        /** Whether the arrivals need more slots than the CPUs can keep busy. */
+        public boolean isLimitedByCpu() {
+            return forCpus() < forArrivals();
+        }
+
         /** How {@link #maxSize()} comes about. */
         public String arithmetic() {
             String little = String.format(
@@ -109,7 +114,7 @@ public record Diagnosis(
                             millis(runTime) - millis(cpuTime),
                             millis(cpuTime),
                             forCpus(),
-                            forCpus() < forArrivals()
+                            isLimitedByCpu()
                                     ? "The CPUs cannot keep up with the arrivals, so more threads would not help."
                                     : "The CPUs can keep up with the arrivals.");
         }

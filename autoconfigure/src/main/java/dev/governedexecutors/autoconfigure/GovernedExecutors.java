@@ -55,11 +55,6 @@ public final class GovernedExecutors {
         pools.values().forEach(added);
     }
 
-    /** As {@link #watch(Consumer, Consumer)}, for a watcher that keeps nothing. */
-    public void watch(Consumer<GovernedExecutor> added) {
-        watch(added, pool -> {});
-    }
-
     /** Adds a pool whose name is known to be free. */
     synchronized void add(GovernedExecutor pool) {
         pools.put(pool.name(), pool);

@@ -85,7 +85,7 @@ class FindingsTest extends OnAFakeClock {
         pool.execute(NOTHING);
         assertThat(after(4, pool)).isEmpty();
         assertThat(after(3, pool)).containsExactly(STALLED);
-        assertThat(message(pool)).contains("2 of 2 workers looked at stand at dev.governedexecutors.Hold.run");
+        assertThat(message(pool)).contains("2 of 2 sampled workers are at dev.governedexecutors.Hold.run");
         hold.release();
         idle(pool);
         assertThat(after(2, pool)).isEmpty();

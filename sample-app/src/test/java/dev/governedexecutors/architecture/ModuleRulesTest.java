@@ -6,6 +6,7 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,21 +47,28 @@ class ModuleRulesTest {
     @ParameterizedTest(name = "{1} only in {0}")
     @CsvSource({
         "metrics, io.micrometer.core..",
-        "actuator, org.springframework.boot.actuate..",
+        "actuator page, org.springframework.boot.actuate..",
+        "health, org.springframework.boot.health..",
+        "refresh, org.springframework.cloud..",
         "context, io.micrometer.context..",
         "context, org.springframework.security..",
-        "web, org.springframework.web..",
-        "web, org.springframework.http..",
+        "web page, org.springframework.web..",
+        "web page, org.springframework.http..",
         "web, jakarta.servlet..",
     })
-    void anOptionalLibraryIsUsedOnlyInItsOwnSubpackage(String subpackage, String library) {
-        String home = AUTOCONFIGURE + "." + subpackage + "..";
+    void anOptionalLibraryIsUsedOnlyInItsOwnSubpackages(String subpackages, String library) {
+        String[] homes = Stream.of(subpackages.split(" "))
+                .map(name -> AUTOCONFIGURE + "." + name + "..")
+                .toArray(String[]::new);
         noClasses()
                 .that()
-                .resideOutsideOfPackages(home, SAMPLE)
+                .resideOutsideOfPackages(homes)
+                .and()
+                .resideOutsideOfPackage(SAMPLE)
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(library, home)
+                .resideInAnyPackage(
+                        Stream.concat(Stream.of(library), Stream.of(homes)).toArray(String[]::new))
                 .check(CLASSES);
     }
 

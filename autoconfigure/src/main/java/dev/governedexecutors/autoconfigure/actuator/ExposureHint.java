@@ -25,14 +25,16 @@ final class ExposureHint implements SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {
-        executors.watch(pool -> {
-            if (given.compareAndSet(false, true)) {
-                log.info(
-                        "The executors endpoint is not exposed. To see the pools over HTTP, list 'executors' in"
-                                + " management.endpoints.web.exposure.include, and not in .exclude{}.",
-                        accessDenied() ? ", and set management.endpoint.executors.access=read-only" : "");
-            }
-        });
+        executors.watch(
+                pool -> {
+                    if (given.compareAndSet(false, true)) {
+                        log.info(
+                                "The executors endpoint is not exposed. To see the pools over HTTP, list 'executors' in"
+                                        + " management.endpoints.web.exposure.include, and not in .exclude{}.",
+                                accessDenied() ? ", and set management.endpoint.executors.access=read-only" : "");
+                    }
+                },
+                pool -> {});
     }
 
     private boolean accessDenied() {

@@ -23,6 +23,7 @@ public final class Examination {
     private final Slowdown slowdown = new Slowdown();
     private final Stall stall = new Stall();
     private double usualRun;
+    private long stalledAt = -1;
     private @Nullable Advice advice;
 
     public Examination(Sample start) {
@@ -43,11 +44,15 @@ public final class Examination {
         }
         Span window = new Span(samples.get(0), sample);
         if (window.runs().count() > 0) {
-            usualRun = window.runs().mean();
+            // The tasks that ended a stall are not usual, unless more work waits behind them, as in a batch.
+            if (stalledAt < window.from().at() || sample.queued() > 0) {
+                usualRun = window.runs().mean();
+            }
             advice = adviceFor(busyPart());
         }
         Map<Code, String> findings = new EnumMap<>(Code.class);
         put(findings, Code.STALLED, stall.judge(last, usualRun, stacks));
+        stalledAt = findings.containsKey(Code.STALLED) ? sample.at() : stalledAt;
         put(findings, Code.SLOW_DEPENDENCY, slowdown.judge(recent(), stacks));
         put(findings, Code.SATURATED, saturation(busyPart(), window));
         return findings;
@@ -63,12 +68,19 @@ public final class Examination {
         }
     }
 
-    /** The window without the idle time before it, during which nothing was sampled. */
+    /** The window, less the quiet time before refusals began, or the idle time in which nothing was sampled. */
     private Span busyPart() {
         Sample newest = samples.get(samples.size() - 1);
-        Span afterGap = new Span(samples.get(1), newest);
-        boolean gap = samples.get(1).at() - samples.get(0).at() > WINDOW;
-        return gap && afterGap.runs().count() > 0 ? afterGap : new Span(samples.get(0), newest);
+        int from = 0;
+        while (newest.turnedAway() > samples.get(0).turnedAway()
+                && samples.get(from + 1).turnedAway() == samples.get(0).turnedAway()) {
+            from++;
+        }
+        if (samples.get(from + 1).at() - samples.get(from).at() > WINDOW) {
+            from++;
+        }
+        Span part = new Span(samples.get(from), newest);
+        return part.runs().count() > 0 ? part : new Span(samples.get(0), newest);
     }
 
     /** The shortest stretch, up to now, with enough tasks in it to judge by. */
@@ -120,6 +132,9 @@ public final class Examination {
             return "This load needs about " + advice.maxSize()
                     + " slots. Raise max-size if what the tasks call can take it, or send less.";
         }
-        return "More slots would not help on average. Add instances, send less, or lengthen the queue if these are bursts.";
+        if (advice.isLimitedByCpu()) {
+            return "The CPUs cannot keep more slots busy. Add instances, or send less.";
+        }
+        return "If it lasts, see the advice at the endpoint for a size; if it comes in bursts, lengthen the queue.";
     }
 }

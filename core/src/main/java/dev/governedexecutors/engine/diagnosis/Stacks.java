@@ -61,7 +61,7 @@ public record Stacks(List<List<StackTraceElement>> traces, int timedWaits) {
         List<Spot> spots = spots();
         return spots.isEmpty()
                 ? ""
-                : " " + spots.get(0).workers() + " of " + traces.size() + " workers looked at stand at "
+                : " " + spots.get(0).workers() + " of " + traces.size() + " sampled workers are at "
                         + spots.get(0).frame() + ".";
     }
 }

@@ -19,6 +19,7 @@ class ExaminationTest {
 
     private long now;
     private long submitted;
+    private long turnedAway;
     private long quiet;
     private long cpu;
     private long processCpu;
@@ -29,7 +30,8 @@ class ExaminationTest {
     private final Examination examination = new Examination(sample());
 
     private Sample sample() {
-        return new Sample(now, 40, 40, queued, 100, submitted, 0, batch, quiet, runs, runs.total(), cpu, processCpu, 8);
+        return new Sample(
+                now, 40, 40, queued, 100, submitted, turnedAway, batch, quiet, runs, runs.total(), cpu, processCpu, 8);
     }
 
     /** Every finding seen in that time. */
@@ -119,5 +121,26 @@ class ExaminationTest {
         assertThat(examination.advice().arithmetic())
                 .startsWith("260.0 tasks a second x 200.000 ms each x 1.25 for headroom = 65.")
                 .contains("8 CPUs x (1 + 160.000 ms waiting / 40.000 ms computing) = 40. The CPUs cannot keep up");
+    }
+
+    @Test
+    void oneStallDoesNotExcuseTheNext() {
+        for (int stall = 0; stall < 3; stall++) {
+            queued = 10;
+            assertThat(run(7, 0, () -> 0, 0)).containsKey(STALLED);
+            queued = 0;
+            run(1, 4, () -> 8_000, 0);
+            run(7, 0, () -> 0, 0);
+        }
+    }
+
+    @Test
+    void theFirstWordOnAFloodGoesByTheFloodAndNotByTheCalmBeforeIt() {
+        run(10, 10, () -> 200, 1);
+        submitted += 200;
+        turnedAway += 200;
+        assertThat(run(1, 200, () -> 200, 1).get(SATURATED))
+                .startsWith("200 of the last 400 tasks")
+                .contains("This load needs about 100 slots");
     }
 }
