@@ -34,11 +34,12 @@ public record Diagnosis(
         SLOW_DEPENDENCY,
         /** Work is being turned away, or the queue stays full. */
         SATURATED;
+        private final String text = Words.kebab(this);
 
         /** The name as written at the endpoint. */
         @Override
         public String toString() {
-            return Words.kebab(this);
+            return text;
         }
     }
 

@@ -10,10 +10,11 @@ public enum PoolKind {
     FORK_JOIN,
     /** Platform threads, with the methods of {@link GovernedScheduler}. */
     SCHEDULED;
+    private final String text = Words.kebab(this);
 
     /** The name as written in settings. */
     @Override
     public String toString() {
-        return Words.kebab(this);
+        return text;
     }
 }

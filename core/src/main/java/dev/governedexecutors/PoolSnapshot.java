@@ -62,11 +62,12 @@ public record PoolSnapshot(
         SHUTTING_DOWN,
         /** Every task and thread has ended. */
         TERMINATED;
+        private final String text = Words.kebab(this);
 
         /** The name as written at the endpoint. */
         @Override
         public String toString() {
-            return Words.kebab(this);
+            return text;
         }
     }
 

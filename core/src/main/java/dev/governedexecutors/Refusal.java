@@ -49,6 +49,7 @@ public interface Refusal {
         STARVED,
         /** It ran longer than {@code run-timeout}. Neither a rejection nor a drop. */
         TIMED_OUT;
+        private final String text = Words.kebab(this);
 
         /** The reasons for a rejection. */
         public static List<Reason> rejections() {
@@ -63,7 +64,7 @@ public interface Refusal {
         /** The name as written in metrics. */
         @Override
         public String toString() {
-            return Words.kebab(this);
+            return text;
         }
     }
 

@@ -12,10 +12,11 @@ public enum RejectionPolicy {
     DISCARD_OLDEST,
     /** Wait up to {@code block-timeout} for room. Throws on the pool's own worker and on an event-loop thread. */
     BLOCK;
+    private final String text = Words.kebab(this);
 
     /** The name as written in settings. */
     @Override
     public String toString() {
-        return Words.kebab(this);
+        return text;
     }
 }

@@ -17,10 +17,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** What it costs to look at the pools over HTTP: in time, and in the throughput of a pool that keeps both cores busy. */
+/** What it costs to look at the pools over HTTP: in time, and in the throughput of a pool that only computes. */
 final class Reporting {
-    private static final int ROUNDS = 9;
-    private static final long ROUND_MILLIS = 500;
+    private static final int ROUNDS = 21;
+    private static final long ROUND_MILLIS = 300;
 
     private final String base;
 
@@ -29,8 +29,8 @@ final class Reporting {
     }
 
     static String run() throws Exception {
-        Table table = new Table(
-                List.of("Pools", "List, ms", "Detail, ms", "Scrape, ms", "Throughput lost to 10 lists a second, %"));
+        Table table = new Table(List.of("Pools", "List, ms", "Detail, ms", "Scrape, ms"));
+        String polling = "";
         // The largest first, which warms the code up for the others.
         for (int pools : new int[] {1_000, 100, 10}) {
             try (ConfigurableApplicationContext context = Application.serve(Application.pools(pools))) {
@@ -40,16 +40,16 @@ final class Reporting {
                     Batch.run(pool, 1);
                 }
                 Reporting client = new Reporting(context);
-                all.get(0).reconfigure(settings -> settings.maxSize(2).queueCapacity(4_096));
+                double detail = client.medianMillis("executors/" + all.get(0).name(), pools == 1_000 ? 20_000 : 300);
                 table.add(List.of(
                         figure(pools, 0),
-                        figure(client.medianMillis("executors", 150), 1),
-                        figure(client.medianMillis("executors/" + all.get(0).name(), 100), 1),
-                        figure(client.medianMillis("prometheus", 15), 1),
-                        figure(100 * client.costOfPolling(all.get(0)), 1)));
+                        figure(client.medianMillis("executors", 450), 1),
+                        figure(detail, 1),
+                        figure(client.medianMillis("prometheus", 15), 1)));
+                polling = pools == 1_000 ? client.costOfPolling(all.get(0)) : polling;
             }
         }
-        return table.markdown();
+        return table.markdown() + "\n" + polling;
     }
 
     private void get(String path) {
@@ -71,20 +71,29 @@ final class Reporting {
         return median(Arrays.copyOfRange(millis, 2 * requests / 3, requests));
     }
 
-    private double costOfPolling(GovernedExecutor pool) throws InterruptedException {
+    /** Each round with polling is compared with the mean of the rounds without it on either side. */
+    private String costOfPolling(GovernedExecutor pool) throws InterruptedException {
+        pool.reconfigure(settings ->
+                settings.maxSize(Runtime.getRuntime().availableProcessors()).queueCapacity(4_096));
         ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
         try {
-            throughput(pool);
-            double[] lost = new double[ROUNDS];
-            for (int round = 0; round < ROUNDS; round++) {
-                double alone = throughput(pool);
-                Future<?> polling = poller.scheduleAtFixedRate(() -> get("executors"), 20, 100, MILLISECONDS);
-                lost[round] = 1 - throughput(pool) / alone;
+            double[] lost = new double[2 * ROUNDS];
+            double before = throughput(pool);
+            for (int round = 0; round < lost.length; round++) {
+                Future<?> polling = poller.scheduleAtFixedRate(() -> get("executors"), 50, 100, MILLISECONDS);
+                double polled = throughput(pool);
                 if (!polling.cancel(false)) {
                     throw new IllegalStateException("A request for the list failed.");
                 }
+                double after = throughput(pool);
+                lost[round] = 100 * (1 - 2 * polled / (before + after));
+                before = after;
             }
-            return median(lost);
+            // In the first half, the compiler is still at work on the same cores.
+            double[] warm = Arrays.stream(lost).skip(ROUNDS).sorted().toArray();
+            return "Listing 1,000 pools ten times a second costs a pool that keeps every core busy "
+                    + figure(median(warm), 1) + "% of its throughput (quartiles " + figure(warm[ROUNDS / 4], 1)
+                    + "% and " + figure(warm[3 * ROUNDS / 4], 1) + "%). The client runs on the same cores.\n";
         } finally {
             poller.shutdownNow();
         }
@@ -94,7 +103,8 @@ final class Reporting {
         long start = System.nanoTime();
         long batches = 0;
         for (; System.nanoTime() - start < MILLISECONDS.toNanos(ROUND_MILLIS); batches++) {
-            Batch.run(pool, 1_000, 500);
+            // A batch must far outlast a request, or one worker that the request displaces holds up every core.
+            Batch.run(pool, 4_000, 10_000);
         }
         return (double) batches / (double) (System.nanoTime() - start);
     }

@@ -34,9 +34,13 @@ public class ExecutorsEndpoint {
         for (GovernedExecutor pool : executors.pools()) {
             pools.put(pool.name(), PoolReport.summary(pool.snapshot()));
         }
+        return new Fields().and("pools", pools).and("ungoverned", others());
+    }
+
+    Map<String, Object> others() {
         Fields others = new Fields();
         ungoverned.ifAvailable(found -> others.putAll(found.report()));
-        return new Fields().and("pools", pools).and("ungoverned", others);
+        return others;
     }
 
     /** One pool's figures, settings, running tasks and last failure; null, which is a 404, if there is no such pool. */

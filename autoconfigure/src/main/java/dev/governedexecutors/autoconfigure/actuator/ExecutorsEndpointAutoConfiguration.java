@@ -35,8 +35,12 @@ public final class ExecutorsEndpointAutoConfiguration {
     @ConditionalOnBean(ExecutorsEndpoint.class)
     @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
     ExecutorsWebExtension executorsWebExtension(
-            GovernedExecutors executors, SettingOrigins origins, Environment environment, Declarations declarations) {
-        return new ExecutorsWebExtension(executors, origins, environment, declarations.endpointIsWritable());
+            ExecutorsEndpoint endpoint,
+            GovernedExecutors executors,
+            SettingOrigins origins,
+            Environment environment,
+            Declarations declarations) {
+        return new ExecutorsWebExtension(endpoint, executors, origins, environment, declarations.endpointIsWritable());
     }
 
     @Bean

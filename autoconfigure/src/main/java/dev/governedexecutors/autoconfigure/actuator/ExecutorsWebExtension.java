@@ -7,17 +7,20 @@ import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import dev.governedexecutors.autoconfigure.settings.WrongSettingsException;
 import java.util.Map;
 import java.util.Objects;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
 import org.springframework.core.env.Environment;
 
-/** Changes a running pool on a POST. */
+/** What differs over HTTP: a list that is cheap to poll, and a POST that changes a running pool. */
 @EndpointWebExtension(endpoint = ExecutorsEndpoint.class)
 class ExecutorsWebExtension {
     private static final int FORBIDDEN = 403;
 
+    private final PoolListing listing = new PoolListing();
+    private final ExecutorsEndpoint endpoint;
     private final GovernedExecutors executors;
     private final SettingOrigins origins;
     private final Environment environment;
@@ -25,11 +28,21 @@ class ExecutorsWebExtension {
     private final boolean writable;
 
     ExecutorsWebExtension(
-            GovernedExecutors executors, SettingOrigins origins, Environment environment, boolean writable) {
+            ExecutorsEndpoint endpoint,
+            GovernedExecutors executors,
+            SettingOrigins origins,
+            Environment environment,
+            boolean writable) {
+        this.endpoint = endpoint;
         this.executors = executors;
         this.origins = origins;
         this.environment = environment;
         this.writable = writable;
+    }
+
+    @ReadOperation
+    public byte[] pools() {
+        return listing.write(executors.pools(), endpoint.others());
     }
 
     /** Actuator lets a field of the body replace the selector, so that is not called {@code name}, as a field may be. */

@@ -10,7 +10,7 @@ import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.ToLongFunction;
+import java.util.Map;
 
 /** Lays a pool out as the endpoint's fields. Nothing that a task or an exception says of itself gets in. */
 final class PoolReport {
@@ -34,8 +34,8 @@ final class PoolReport {
                 .and("lingering", now.lingering())
                 .and("oldestWaitMillis", millis(now.oldestWait()))
                 .and("tasks", outcomes(tasks))
-                .and("rejections", byReason(Reason.rejections(), tasks::rejected))
-                .and("drops", byReason(Reason.drops(), tasks::dropped))
+                .and("rejections", byReason(tasks.rejections()))
+                .and("drops", byReason(tasks.drops()))
                 .and("waitMillis", percentiles(now.waitTime()))
                 .and("runMillis", percentiles(now.runTime()))
                 .and(
@@ -137,9 +137,10 @@ final class PoolReport {
                 .and("dropped", tasks.dropped());
     }
 
-    private static Fields byReason(List<Reason> reasons, ToLongFunction<Reason> count) {
+    /** Only the reasons that have occurred: the zeros would be a third of a list of healthy pools. */
+    private static Fields byReason(Map<Reason, Long> reasons) {
         Fields counts = new Fields();
-        reasons.forEach(reason -> counts.put(reason.toString(), count.applyAsLong(reason)));
+        reasons.forEach((reason, count) -> counts.put(reason.toString(), count));
         return counts;
     }
 
