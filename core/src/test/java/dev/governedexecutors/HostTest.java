@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
@@ -27,7 +28,12 @@ class HostTest extends PoolTestBase {
     }
 
     private PoolBuilder hosted(UnaryOperator<Runnable> wrapper) {
-        return sized(1, 0).host(new PoolHost() {
+        return sized(1, 0).host(hostWith(this::note, wrapper));
+    }
+
+    /** A host that takes a step at each of "capture", "enter" with what was captured, and "exit". */
+    static PoolHost hostWith(Function<String, Object> step, UnaryOperator<Runnable> wrapper) {
+        return new PoolHost() {
             @Override
             public UnaryOperator<Runnable> decorator() {
                 return wrapper;
@@ -38,21 +44,21 @@ class HostTest extends PoolTestBase {
                 return new Context() {
                     @Override
                     public Object capture() {
-                        return note("capture");
+                        return step.apply("capture");
                     }
 
                     @Override
                     public Object enter(Object captured) {
-                        return note("enter " + captured);
+                        return step.apply("enter " + captured);
                     }
 
                     @Override
                     public void exit(Object entered) {
-                        note("exit");
+                        Object unused = step.apply("exit");
                     }
                 };
             }
-        });
+        };
     }
 
     private PoolBuilder hosted() {

@@ -38,6 +38,10 @@ final class Door {
 
     /** Accepts the task, unless the pool is at or near a limit. */
     boolean offer(Task task, boolean keyed) {
+        if (bell.getPlain() != null) {
+            // Waking a worker is the deepest call here, and must not be left half done.
+            Headroom.require(task.acceptedAt);
+        }
         Tail end = tail;
         end.lock();
         try {

@@ -38,6 +38,7 @@ final class Gate {
 
     private boolean judge(Task task, boolean withPolicy, long now) {
         RejectionPolicy policy = withPolicy ? overflow.policyFor(task.route()) : RejectionPolicy.ABORT;
+        Headroom.require(now);
         Runnable sequel = null;
         AtomicReference<Verdict> noThread = null;
         Reason reason;

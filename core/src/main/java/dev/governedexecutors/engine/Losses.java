@@ -136,7 +136,14 @@ final class Losses {
         public Throwable get() {
             Throwable made = exception;
             if (made == null) {
-                made = verdict.reason() == Reason.TIMED_OUT ? new TaskTimeoutException(verdict) : exceptionFor(verdict);
+                try {
+                    made = verdict.reason() == Reason.TIMED_OUT
+                            ? new TaskTimeoutException(verdict)
+                            : exceptionFor(verdict);
+                } catch (Throwable instead) {
+                    // Any exception is better than a future that never completes.
+                    made = instead;
+                }
                 exception = made;
             }
             return made;

@@ -133,12 +133,12 @@ public class Pool extends Submitter implements GovernedExecutor {
         int running = running(Integer.MAX_VALUE).size();
         int dropped = shutdownNow().size();
         if (dropped + running > 0) {
-            Guard.LOG.error(
+            Guard.run(() -> Guard.LOG.error(
                     "Pool '{}' did not drain within {}: {} tasks never started, and {} were interrupted.",
                     name(),
                     Figures.time(nanos),
                     dropped,
-                    running);
+                    running));
         }
         try {
             awaitTermination(1, SECONDS);

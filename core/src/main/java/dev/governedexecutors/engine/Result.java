@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** What came of running one body. A worker reuses one, and it stays on that thread. */
 final class Result {
     private static final int FRAMES = 8;
+    private static final PoolSnapshot.Failure UNDESCRIBED =
+            new PoolSnapshot.Failure(Instant.EPOCH, Throwable.class.getName(), "", List.of());
 
     @Nullable
     Object value;
@@ -25,19 +27,15 @@ final class Result {
         if (failure == null) {
             return null;
         }
-        return new PoolSnapshot.Failure(
-                Instant.now(),
-                failure.getClass().getName(),
-                Thread.currentThread().getName(),
-                topFrames(failure));
-    }
-
-    private static List<StackTraceElement> topFrames(Throwable failure) {
         try {
             StackTraceElement[] frames = failure.getStackTrace();
-            return List.of(Arrays.copyOf(frames, Math.min(FRAMES, frames.length)));
-        } catch (RuntimeException overridden) {
-            return List.of();
+            return new PoolSnapshot.Failure(
+                    Instant.now(),
+                    failure.getClass().getName(),
+                    Thread.currentThread().getName(),
+                    List.of(Arrays.copyOf(frames, Math.min(FRAMES, frames.length))));
+        } catch (Throwable noMemoryOrOverridden) {
+            return UNDESCRIBED;
         }
     }
 

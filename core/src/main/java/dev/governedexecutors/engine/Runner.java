@@ -87,7 +87,11 @@ final class Runner {
             }
         } catch (Throwable thrown) {
             result.thrown = thrown;
-            failed(task, thrown);
+            try {
+                failed(task, thrown);
+            } catch (Throwable noMemoryOrStack) {
+                Guard.report(noMemoryOrStack);
+            }
         }
         if (entered) {
             envelope.exit(context, before);

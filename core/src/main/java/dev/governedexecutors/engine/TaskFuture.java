@@ -142,6 +142,7 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
 
     /** Even when it loses the race, the future is done on return, as {@code Future} requires. */
     private boolean endFromOutside(@Nullable Object result, @Nullable Throwable thrown, boolean interrupt) {
+        Headroom.require(0);
         boolean decisive;
         floor.lock();
         try {

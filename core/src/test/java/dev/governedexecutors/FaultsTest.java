@@ -1,0 +1,225 @@
+package dev.governedexecutors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.turbo.TurboFilter;
+import ch.qos.logback.core.spi.FilterReply;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Marker;
+
+/** Whatever user code does, no slot, count or future is lost, and the shared timer goes on. */
+class FaultsTest extends PoolTestBase {
+    private static final Duration SOON = Duration.ofMillis(100);
+
+    private final Logger logger = (Logger) LoggerFactory.getLogger(GovernedExecutor.class);
+
+    /** A filter, since Logback itself catches what an appender throws. */
+    private void onEveryLogCall(Runnable misdeed) {
+        TurboFilter filter = new TurboFilter() {
+            @Override
+            public FilterReply decide(
+                    Marker marker, Logger source, Level level, String format, Object[] arguments, Throwable thrown) {
+                misdeed.run();
+                return FilterReply.NEUTRAL;
+            }
+        };
+        logger.getLoggerContext().addTurboFilter(filter);
+    }
+
+    @AfterEach
+    void mendTheLogger() {
+        logger.getLoggerContext().resetTurboFilterList();
+    }
+
+    private void stillWhole(GovernedExecutor pool) throws InterruptedException {
+        idle(pool);
+        occupy(pool.longLived(), pool.settings().maxSize()).release();
+idle(pool);
+    }
+
+    private void theTimerGoesOn() {
+        GovernedExecutor other = start(GovernedExecutor.builder("other").runTimeout(Duration.ofMillis(1)));
+        assertThat(failureOf(other.submit(hold()))).isInstanceOf(TimeoutException.class);
+    }
+
+    private static int recurse(int depth, Runnable atEachLevel) {
+        atEachLevel.run();
+        return depth < 0 ? 0 : recurse(depth + 1, atEachLevel) + 1;
+    }
+
+    @Test
+    void aTaskThatRunsOutOfMemoryOrStack() throws Exception {
+        GovernedExecutor pool = start(sized(2, 5));
+        assertThat(failureOf(pool.submit(() -> new long[Integer.MAX_VALUE]))).isInstanceOf(OutOfMemoryError.class);
+        assertThat(failureOf(pool.submit(() -> recurse(0, NOTHING)))).isInstanceOf(StackOverflowError.class);
+        pool.execute(() -> recurse(0, NOTHING));
+        stillWhole(pool);
+        assertThat(pool.snapshot().tasks().failed()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3, 100_000})
+    void aTaskThatRunsOutOfStackInsideThePool(int capacity) throws Exception {
+        GovernedExecutor outer = start(GovernedExecutor.builder("outer"));
+        for (int round = 0; round < 3; round++) {
+            GovernedExecutor pool = start(sized(2, capacity));
+            PoolView view = round == 0 ? pool : round == 1 ? pool.withKey(1) : pool.withPriority(1);
+            assertThat(failureOf(outer.submit(() -> recurse(0, () -> view.tryExecute(NOTHING)))))
+                    .isInstanceOf(StackOverflowError.class);
+            stillWhole(pool);
+        }
+    }
+
+    @Test
+    void aTaskThatResubmitsItselfForEverUnderCallerRuns() throws Exception {
+        GovernedExecutor pool = start(sized(1, 0).rejectionPolicy(RejectionPolicy.CALLER_RUNS));
+        AtomicReference<Runnable> task = new AtomicReference<>();
+        task.set(() -> pool.execute(task.get()));
+        pool.execute(task.get());
+        stillWhole(pool);
+        assertThat(pool.snapshot().lastFailure().type()).endsWith("StackOverflowError");
+    }
+
+    @Test
+    void anExceptionThatCannotBeDescribed() throws Exception {
+        GovernedExecutor pool = start(sized(1, 5));
+        @SuppressWarnings("serial")
+        RuntimeException hostile = new RuntimeException() {
+            @Override
+            public StackTraceElement[] getStackTrace() {
+                throw new OutOfMemoryError("while describing");
+            }
+        };
+        CompletableFuture<Boolean> seen =
+                pool.submit(Promises.failing(hostile)).handle((value, thrown) -> thrown == hostile);
+        assertThat(result(seen)).isTrue();
+        stillWhole(pool);
+        assertThat(pool.snapshot().tasks().failed()).isEqualTo(1);
+    }
+
+    @Test
+    void aLoggerThatThrows() throws Exception {
+        onEveryLogCall(() -> {
+            throw new AssertionError("the logger");
+        });
+        GovernedExecutor pool = start(sized(1, 1).runTimeout(SOON).rejectionPolicy(RejectionPolicy.DISCARD_OLDEST));
+        pool.execute(() -> recurse(0, NOTHING));
+        idle(pool);
+        Hold hold = hold();
+        CompletableFuture<?> late = pool.submit(hold);
+        CompletableFuture<?> evicted = pool.submit(NOTHING);
+        pool.execute(NOTHING);
+        assertThat(pool.tryExecute(NOTHING)).isFalse();
+        lost(Refusal.Reason.EVICTED, evicted);
+        assertThat(failureOf(late)).isInstanceOf(TimeoutException.class);
+        pool.reconfigure(settings -> settings.queueCapacity(2));
+        hold.release();
+        stillWhole(pool);
+        occupy(pool.longLived(), 1);
+        assertThat(pool.shutdown(Duration.ZERO)).isFalse();
+    }
+
+    @Test
+    void aLoggerThatBlocks() throws Exception {
+        Hold logging = hold();
+        onEveryLogCall(logging);
+        GovernedExecutor pool = start(sized(2, 0).runTimeout(SOON));
+        Hold hold = hold();
+        List<CompletableFuture<?>> late = List.of(pool.submit(hold), pool.submit(hold));
+        background(() -> pool.tryExecute(NOTHING));
+        late.forEach(future -> assertThat(failureOf(future)).isInstanceOf(TimeoutException.class));
+        logging.awaitEntered(2);
+        theTimerGoesOn();
+        hold.release();
+        until(() -> pool.snapshot().active() == 0);
+        occupy(pool.longLived(), 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"decorator", "enter capture", "exit", "listener"})
+    void somethingAroundTheTaskThatBlocks(String where) throws Exception {
+        Hold hold = hold();
+        UnaryOperator<String> step = name -> {
+            if (name.equals(where)) {
+                hold.run();
+            }
+            return name;
+        };
+        GovernedExecutor pool = start(sized(1, 0).runTimeout(SOON).host(HostTest.hostWith(step::apply, task -> () -> {
+            String unused = step.apply("decorator");
+            task.run();
+        })));
+        pool.addTimingListener((wait, run) -> {
+            String unused = step.apply("listener");
+        });
+        assertThat(failureOf(pool.submit(NOTHING))).isInstanceOf(TimeoutException.class);
+        theTimerGoesOn();
+        hold.release();
+        stillWhole(pool);
+    }
+
+    @Test
+    void aThreadFactoryThatBlocksWhenAScheduleFallsDue() throws Exception {
+        Hold factory = hold();
+        GovernedScheduler pool = track(sized(2, 5)
+                .threadFactory(body -> {
+                    if (Thread.currentThread().isDaemon()) {
+                        factory.run();
+                    }
+                    return new Thread(body);
+                })
+                .buildScheduler());
+        occupy(pool, 1);
+        var due = pool.schedule(() -> "ran", 50, TimeUnit.MILLISECONDS);
+        theTimerGoesOn();
+        factory.release();
+        assertThat(result(due)).isEqualTo("ran");
+    }
+
+    @Test
+    void callbacksThatThrowOrSubmitAgainOnEveryKindOfEnding() throws Exception {
+        GovernedExecutor pool = start(sized(1, 1).runTimeout(SOON).rejectionPolicy(RejectionPolicy.DISCARD_OLDEST));
+        Hold hold = hold();
+        CompletableFuture<?> late = pool.submit(hold);
+        CompletableFuture<?> evicted = pool.submit(NOTHING);
+        List<CompletableFuture<Object>> stages = List.of(late, evicted).stream()
+                .map(future -> future.handle((value, thrown) -> {
+                    pool.execute(NOTHING);
+                    throw new AssertionError(pool.snapshot().state());
+                }))
+                .toList();
+        pool.submit(NOTHING).cancel(true);
+        stages.forEach(stage -> assertThat(failureOf(stage)).hasMessage("running"));
+        hold.release();
+        stillWhole(pool);
+    }
+
+    @Test
+    void aHostWhoseExceptionCannotBeMade() throws Exception {
+        GovernedExecutor pool = start(
+                sized(1, 1).rejectionPolicy(RejectionPolicy.DISCARD_OLDEST).host(new PoolHost() {
+                    @Override
+                    public RejectedExecutionException exceptionFor(Refusal refusal) {
+                        throw new NoClassDefFoundError();
+                    }
+                }));
+        occupy(pool, 1);
+        CompletableFuture<?> evicted = pool.submit(NOTHING);
+        pool.execute(NOTHING);
+        assertThat(evicted).isCompletedExceptionally();
+    }
+}
