@@ -25,6 +25,11 @@ public interface PoolHost {
         return null;
     }
 
+    /** For tests: whether each task runs on its submitter, unless it is scheduled or long-lived. Asked once. */
+    default boolean runsInline() {
+        return false;
+    }
+
     /** Whether this thread must neither run a task nor wait for room. */
     default boolean onEventLoop() {
         return false;

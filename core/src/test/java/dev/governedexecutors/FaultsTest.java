@@ -48,7 +48,7 @@ class FaultsTest extends PoolTestBase {
     private void stillWhole(GovernedExecutor pool) throws InterruptedException {
         idle(pool);
         occupy(pool.longLived(), pool.settings().maxSize()).release();
-idle(pool);
+        idle(pool);
     }
 
     private void theTimerGoesOn() {

@@ -140,4 +140,21 @@ class HostTest extends PoolTestBase {
         assertThat(addsUp(pool).tasks().succeeded()).isEqualTo(1);
         assertThat(pool.snapshot().lastFailure()).isNotNull();
     }
+
+    @Test
+    void anInlinePoolRunsEachTaskOnItsCallerExceptOneThatWouldNeverReturn() throws Exception {
+        GovernedExecutor pool = start(sized(1, 0).host(new PoolHost() {
+            @Override
+            public boolean runsInline() {
+                return true;
+            }
+        }));
+        occupy(pool.longLived(), 1);
+        assertThat(pool.withKey(1).submit(Thread::currentThread)).isCompletedWithValue(Thread.currentThread());
+        assertThat(pool.tryExecute(() -> note("body"))).isTrue();
+        assertThat(events).containsExactly("body");
+        assertThat(addsUp(pool).tasks().callerRan()).isEqualTo(2);
+        pool.shutdown();
+        refused(Refusal.Reason.SHUTDOWN, () -> pool.execute(NOTHING));
+    }
 }

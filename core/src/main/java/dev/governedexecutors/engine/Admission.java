@@ -22,14 +22,21 @@ final class Admission {
         return reason;
     }
 
-    private @Nullable Reason judge(Task task, long now) {
-        Tuning tuning = floor.tuning;
-        Route route = task.route();
+    /** The reasons that no amount of room would change. */
+    @Nullable
+    Reason refusesAnywhere(Task task, long now) {
         if (floor.lifecycle.state() != State.RUNNING) {
             return Reason.SHUTDOWN;
         }
-        if (task.deadline <= now) {
-            return Reason.DEADLINE;
+        return task.deadline <= now ? Reason.DEADLINE : null;
+    }
+
+    private @Nullable Reason judge(Task task, long now) {
+        Tuning tuning = floor.tuning;
+        Route route = task.route();
+        Reason anywhere = refusesAnywhere(task, now);
+        if (anywhere != null) {
+            return anywhere;
         }
         if (tuning.isPaced() || task.hasDeadline()) {
             floor.pace.refresh(now);

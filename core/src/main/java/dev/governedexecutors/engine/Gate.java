@@ -12,12 +12,14 @@ final class Gate {
     private final Timekeeper clock;
     private final Runner runner;
     private final Overflow overflow;
+    private final boolean inline;
 
     Gate(Floor floor, Runner runner, PoolHost host) {
         this.floor = floor;
         this.door = floor.door;
         this.clock = floor.clock;
         this.runner = runner;
+        this.inline = host.runsInline();
         this.overflow = new Overflow(floor, runner, host);
     }
 
@@ -33,7 +35,7 @@ final class Gate {
         task.acceptedAt = now;
         task.deadline =
                 route.longLived() ? Timekeeper.NEVER : now + Math.min(route.deadline(), floor.tuning.deadline());
-        return (route.passesDoor() && door.offer(task, route.key() != null)) || judge(task, withPolicy, now);
+        return (!inline && route.passesDoor() && door.offer(task, route.key() != null)) || judge(task, withPolicy, now);
     }
 
     private boolean judge(Task task, boolean withPolicy, long now) {
@@ -44,12 +46,15 @@ final class Gate {
         Reason reason;
         floor.lockAll();
         try {
-            reason = floor.admission.admit(task, now);
+            boolean onCaller = inline && !task.route().longLived();
+            reason = onCaller ? floor.admission.refusesAnywhere(task, now) : floor.admission.admit(task, now);
             if (reason != null && Overflow.isForWantOfRoom(task, reason, floor.tuning)) {
                 floor.sampler.filledUp(now);
                 floor.pace.refused(now);
             }
-            if (reason == null) {
+            if (reason == null && onCaller) {
+                sequel = overflow.callerRuns(task);
+            } else if (reason == null) {
                 noThread = floor.crew.hireFor(task);
             } else if (withPolicy) {
                 sequel = overflow.apply(policy, task, reason, now);

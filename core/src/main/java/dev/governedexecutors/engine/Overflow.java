@@ -100,7 +100,7 @@ final class Overflow {
                 : lead == 0 && floor.admission.keyWait(newcomer.route()) <= floor.tuning.maxWait();
     }
 
-    private Runnable callerRuns(Task task) {
+    Runnable callerRuns(Task task) {
         floor.ledger.submittedDirectly++;
         floor.ledger.count(Outcome.CALLER_RAN, null);
         return () -> runner.runOnCaller(task, floor);
