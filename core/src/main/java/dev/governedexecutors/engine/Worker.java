@@ -139,15 +139,14 @@ final class Worker implements Runnable {
         }
     }
 
-    /** Makes this thread the worker's. */
-    void attach() {
-        thread = Thread.currentThread();
+    void attach(Thread own) {
+        thread = own;
         freeSince = floor.clock.now();
     }
 
     @Override
     public void run() {
-        attach();
+        attach(Thread.currentThread());
         // A fork-join thread that waits for a fork may run another worker meanwhile.
         Worker outer = CURRENT.get();
         CURRENT.set(this);

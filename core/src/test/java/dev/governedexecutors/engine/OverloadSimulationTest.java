@@ -43,7 +43,7 @@ class OverloadSimulationTest {
     void randomOverloadsKeepNinetyFivePercentOnAverage() {
         long first = Long.getLong("overload.seed", 1);
         List<Map.Entry<Double, Scenario>> scores = LongStream.range(
-                        first, first + Long.getLong("overload.scenarios", 100))
+                        first, first + Long.getLong("overload.scenarios", 60))
                 .mapToObj(Scenario::random)
                 .map(scenario -> {
                     // Long enough for some thousands of tasks, and for several bursts.

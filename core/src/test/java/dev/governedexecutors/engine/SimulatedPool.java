@@ -13,6 +13,8 @@ import java.util.function.IntToLongFunction;
 final class SimulatedPool {
     static final long STUCK = Timekeeper.NEVER;
 
+    private static final Thread NEVER_STARTED = new Thread(() -> {});
+
     final FakeClock clock = new FakeClock();
     final Pool pool;
 
@@ -40,7 +42,7 @@ final class SimulatedPool {
     }
 
     private void hire(Worker worker) {
-        worker.attach();
+        worker.attach(NEVER_STARTED);
         free.push(worker);
     }
 
