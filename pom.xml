@@ -30,6 +30,17 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <!-- Gradle gives an application the highest version that any POM names, so ours name those of Boot 3.5.0. -->
+    <lowest.spring-boot.version>3.5.0</lowest.spring-boot.version>
+    <lowest.micrometer.version>1.15.0</lowest.micrometer.version>
+    <lowest.context-propagation.version>1.1.3</lowest.context-propagation.version>
+    <lowest.slf4j.version>2.0.17</lowest.slf4j.version>
+    <lowest.jspecify.version>1.0.0</lowest.jspecify.version>
+    <!-- The date of every entry in every jar, so that the same sources give the same bytes. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- A module that is installed names itself; one that skips the install gets no sources or Javadoc jar. -->
+    <automatic.module.name>dev.governedexecutors.unpublished</automatic.module.name>
+    <maven.install.skip>false</maven.install.skip>
     <archunit.version>1.5.1</archunit.version>
     <!-- The last Error Prone that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
@@ -88,6 +99,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${automatic.module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -158,6 +176,61 @@
                 <arg>${error-prone.flags} -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true -Xep:FutureReturnValueIgnored:OFF</arg>
               </compilerArgs>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- The installed POMs have no parent and import no BOM, so they manage none of an application's versions. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <configuration>
+          <flattenMode>oss</flattenMode>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <configuration>
+          <skipSource>${maven.install.skip}</skipSource>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <skip>${maven.install.skip}</skip>
+          <excludePackageNames>dev.governedexecutors.engine:dev.governedexecutors.engine.*</excludePackageNames>
+          <!-- A comment need not repeat each parameter in a tag. -->
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <quiet>true</quiet>
+          <notimestamp>true</notimestamp>
+          <detectOfflineLinks>false</detectOfflineLinks>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

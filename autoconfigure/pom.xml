@@ -12,6 +12,10 @@
   <artifactId>governed-executors-spring-boot-autoconfigure</artifactId>
   <name>Governed Executors: Spring Boot auto-configuration</name>
 
+  <properties>
+    <automatic.module.name>dev.governedexecutors.autoconfigure</automatic.module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.governedexecutors</groupId>
@@ -21,6 +25,8 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-autoconfigure</artifactId>
+      <!-- Every Boot application has its own; passing on the one we compile against would upgrade it under Gradle. -->
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

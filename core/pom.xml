@@ -12,14 +12,20 @@
   <artifactId>governed-executors-core</artifactId>
   <name>Governed Executors: core</name>
 
+  <properties>
+    <automatic.module.name>dev.governedexecutors</automatic.module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+      <version>${lowest.slf4j.version}</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
+      <version>${lowest.jspecify.version}</version>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>

@@ -12,6 +12,10 @@
   <artifactId>governed-executors-spring-boot-starter</artifactId>
   <name>Governed Executors: Spring Boot starter</name>
 
+  <properties>
+    <automatic.module.name>dev.governedexecutors.starter</automatic.module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.governedexecutors</groupId>
@@ -21,14 +25,17 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>
+      <version>${lowest.spring-boot.version}</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
+      <version>${lowest.micrometer.version}</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>context-propagation</artifactId>
+      <version>${lowest.context-propagation.version}</version>
     </dependency>
   </dependencies>
 
