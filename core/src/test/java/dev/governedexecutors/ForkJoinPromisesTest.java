@@ -89,4 +89,22 @@ class ForkJoinPromisesTest extends Promises {
         lost(Refusal.Reason.QUEUE_FULL, pool.submit(task));
         assertThat(task.isCancelled()).isTrue();
     }
+
+    @Test
+    void aTaskThatComesJustAsAThreadGoesIdleStartsThoughTheOtherThreadIsBlocked() throws Exception {
+        GovernedExecutor pool = start(sized(2, 1));
+        occupy(pool, 1);
+        for (int round = 0; round < 20_000; round++) {
+            CompletableFuture<?> future = pool.submit(NOTHING);
+
+            for (int spin = 0; spin < 100_000 && !future.isDone(); spin++) {
+                Thread.onSpinWait();
+            }
+            result(future);
+            long start = System.nanoTime();
+            while (System.nanoTime() - start < round % 400 * 10L) {
+                Thread.onSpinWait();
+            }
+        }
+    }
 }

@@ -34,7 +34,7 @@ public class Pool extends Submitter implements GovernedExecutor {
     /** Builds a pool that takes work at once. */
     public static GovernedExecutor start(PoolSettings settings, @Nullable ThreadFactory threadFactory, PoolHost host) {
         ClassLoader classLoader = host.classLoader();
-        Threads threads = Threads.of(settings, threadFactory, classLoader, Watchdog.SHARED);
+        Threads threads = Threads.of(settings, threadFactory, classLoader);
         return start(settings, threads, classLoader, host, Watchdog.SHARED);
     }
 

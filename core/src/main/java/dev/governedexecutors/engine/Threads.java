@@ -39,10 +39,9 @@ interface Threads {
         return true;
     }
 
-    static Threads of(
-            PoolSettings settings, @Nullable ThreadFactory given, @Nullable ClassLoader classLoader, Timekeeper clock) {
+    static Threads of(PoolSettings settings, @Nullable ThreadFactory given, @Nullable ClassLoader classLoader) {
         return switch (settings.kind()) {
-            case FORK_JOIN -> new ForkJoinThreads(settings, classLoader, clock);
+            case FORK_JOIN -> new ForkJoinThreads(settings, classLoader);
             case VIRTUAL -> from(given != null ? given : virtual(settings.threadNamePrefix()));
             case PLATFORM, SCHEDULED ->
                 from(

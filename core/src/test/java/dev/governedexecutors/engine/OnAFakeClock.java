@@ -14,6 +14,6 @@ abstract class OnAFakeClock extends PoolTestBase {
     protected GovernedExecutor start(PoolBuilder builder) {
         PoolSettings settings = builder.settings();
         clock.handOffAtOnce();
-        return track(Pool.start(settings, Threads.of(settings, null, null, clock), null, new PoolHost() {}, clock));
+        return track(Pool.start(settings, Threads.of(settings, null, null), null, new PoolHost() {}, clock));
     }
 }
