@@ -46,8 +46,9 @@
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>
     <error-prone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</error-prone.flags>
-    <!-- Tests are short-lived, so the optimising compiler costs more than it gives. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Those that weigh the
+         heap need a full collection to leave no dead space. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MarkSweepAlwaysCompactCount=1</argLine>
   </properties>
 
   <dependencyManagement>
