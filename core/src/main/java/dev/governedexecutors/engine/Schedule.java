@@ -2,6 +2,7 @@ package dev.governedexecutors.engine;
 
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledFuture;
@@ -68,7 +69,8 @@ final class Schedule<V extends @Nullable Object> implements ScheduledFuture<V> {
             try {
                 nextDueAt = cadence.after(dueAt, thrown);
             } catch (Throwable ending) {
-                failure = ending;
+                // Bare, a CancellationException would make the schedule read as cancelled.
+                failure = ending instanceof CancellationException ? new CompletionException(ending) : ending;
                 nextDueAt = Timekeeper.NEVER;
                 if (ending != thrown) {
                     Guard.report(ending);

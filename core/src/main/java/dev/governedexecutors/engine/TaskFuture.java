@@ -1,10 +1,13 @@
 package dev.governedexecutors.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -60,11 +63,16 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
 
     @Nullable
     Object call() throws Exception {
-        if (callable) {
-            return ((Callable<?>) original()).call();
+        try {
+            if (callable) {
+                return ((Callable<?>) original()).call();
+            }
+            ((Runnable) original()).run();
+            return preset;
+        } catch (CancellationException anothers) {
+            // Bare, it would make this future read as cancelled, though its task failed.
+            throw new CompletionException(anothers);
         }
-        ((Runnable) original()).run();
-        return preset;
     }
 
     void decide(@Nullable Object result, @Nullable Throwable thrown) {
@@ -121,9 +129,11 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Both results end up in this future.
+    @SuppressWarnings({"FutureReturnValueIgnored", "NullAway"
+    }) // Both results end up in this future; T may be nullable.
     public CompletableFuture<T> completeAsync(Supplier<? extends T> supplier, Executor executor) {
-        supplyAsync(supplier, executor)
+        requireNonNull(supplier);
+        CompletableFuture.<T>supplyAsync(() -> isDone() ? preset : supplier.get(), executor)
                 .handle((result, thrown) -> thrown == null ? complete(result) : completeExceptionally(thrown));
         return this;
     }
@@ -165,6 +175,25 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
         staged = true;
         return new CompletableFuture<>();
+    }
+
+    @Override
+    public CompletionStage<T> minimalCompletionStage() {
+        staged = true;
+        return super.minimalCompletionStage();
+    }
+
+    /** Overrides the method that Java 19 added, so that a failure which is read this way counts as heard. */
+    @SuppressWarnings({"MissingOverride", "UnusedMethod", "EffectivelyPrivate"})
+    public Throwable exceptionNow() {
+        if (isDone() && !isCancelled()) {
+            try {
+                join();
+            } catch (CompletionException failed) {
+                return requireNonNullElse(failed.getCause(), failed);
+            }
+        }
+        throw new IllegalStateException("The task has not failed.");
     }
 
     @Override
