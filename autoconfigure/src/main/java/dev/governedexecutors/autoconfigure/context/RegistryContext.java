@@ -4,6 +4,8 @@ import dev.governedexecutors.PoolHost;
 import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ThreadLocalAccessor;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,9 @@ final class RegistryContext implements PoolHost.Context {
 
     private final List<ThreadLocalAccessor<?>> live;
     private volatile Accessors known;
+
+    /** Those that the first task met. A null from {@link #enter} stands for them, which spares the pool an allocation. */
+    private final AtomicReference<@Nullable Accessors> usual = new AtomicReference<>();
 
     RegistryContext(ContextRegistry registry) {
         live = registry.getThreadLocalAccessors();
@@ -45,7 +50,7 @@ final class RegistryContext implements PoolHost.Context {
         return captured;
     }
 
-    /** Returns the thread's own {@link Values} or, when nothing was installed, null. */
+    /** Returns the thread's own {@link Values} or, when nothing was installed, the accessors that were read. */
     @Override
     public @Nullable Object enter(@Nullable Object captured) {
         Accessors accessors = accessors();
@@ -67,7 +72,12 @@ final class RegistryContext implements PoolHost.Context {
             restoreAfter(failure, accessors, own, entered);
             throw failure;
         }
-        return own;
+        return own != null ? own : unlessUsual(accessors);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable Accessors unlessUsual(Accessors accessors) {
+        return usual.get() == accessors || usual.compareAndSet(null, accessors) ? null : accessors;
     }
 
     @Override
@@ -75,7 +85,9 @@ final class RegistryContext implements PoolHost.Context {
         if (entered instanceof Values own) {
             restore(own.accessors, own, own.accessors.size());
         } else {
-            Accessors accessors = known;
+            // Not the latest: a value of an accessor that came during the task may be the caller's own.
+            Accessors accessors =
+                    entered instanceof Accessors read ? read : Objects.requireNonNullElse(usual.get(), known);
             restore(accessors, null, accessors.size());
         }
     }

@@ -59,6 +59,19 @@ class RegistryContextTest {
     }
 
     @Test
+    void anAccessorRegisteredDuringATaskKeepsTheCallersValue() {
+        Scopes late = new Scopes("late");
+        late.setValue("own");
+
+        Object entered = context.enter(null);
+        registry.registerThreadLocalAccessor(late);
+        context.capture();
+        context.exit(entered);
+
+        assertThat(late.stack).containsExactly("own");
+    }
+
+    @Test
     void seesAnAccessorRegisteredLate() {
         context.exit(context.enter(context.capture()));
         Scopes late = new Scopes("late");
