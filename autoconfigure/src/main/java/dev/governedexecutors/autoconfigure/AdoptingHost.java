@@ -32,6 +32,11 @@ record AdoptingHost(PoolHost application, Consumer<GovernedExecutor> onBuilt) im
     }
 
     @Override
+    public boolean runsInline() {
+        return application.runsInline();
+    }
+
+    @Override
     public boolean onEventLoop() {
         return application.onEventLoop();
     }

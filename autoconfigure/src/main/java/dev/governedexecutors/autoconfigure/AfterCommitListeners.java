@@ -48,7 +48,7 @@ final class AfterCommitListeners implements BeanPostProcessor {
     public Object postProcessAfterInitialization(Object bean, String name) {
         GovernedExecutor pool = waiting.containsKey(name) ? Wrappers.poolBehind(bean) : null;
         List<Method> methods = pool == null ? null : waiting.remove(name);
-        if (pool != null && methods != null && mayRefuse(pool.settings())) {
+        if (pool != null && methods != null && !GovernedTaskExecutor.isMock(pool) && mayRefuse(pool.settings())) {
             methods.stream()
                     .filter(AfterCommitListeners::runsAfterTransaction)
                     .forEach(method -> log.warn(

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.DestructionAwareBeanPostProcessor;
@@ -59,15 +60,26 @@ final class BeanPools
     public void afterSingletonsInstantiated() {
         for (String name : beans.getBeanNamesForType(Executor.class, false, false)) {
             Object bean = beans.getSingleton(name);
-            if (bean != null) {
+            if (bean != null && !standsIn(bean)) {
                 adopt(bean);
             }
         }
     }
 
-    private boolean adopt(Object bean) {
+    /** Every declared pool has started by now, unless a test has put another bean in its place. */
+    private boolean standsIn(Object bean) {
+        GovernedExecutor pool = builtInCode(bean);
+        return pool != null && executors.fillVacancy(pool);
+    }
+
+    private static @Nullable GovernedExecutor builtInCode(Object bean) {
         GovernedExecutor pool = bean instanceof Executor ? Wrappers.poolBehind(bean) : null;
-        if (pool == null || pool instanceof GovernedTaskExecutor) {
+        return pool instanceof GovernedTaskExecutor ? null : pool;
+    }
+
+    private boolean adopt(Object bean) {
+        GovernedExecutor pool = builtInCode(bean);
+        if (pool == null) {
             return false;
         }
         try {

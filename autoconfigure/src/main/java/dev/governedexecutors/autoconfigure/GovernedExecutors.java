@@ -61,6 +61,15 @@ public final class GovernedExecutors {
         watchers.forEach(watcher -> watcher.added().accept(pool));
     }
 
+    /** Adds a pool if it has the name of a declared one that never started, and says whether it did. */
+    synchronized boolean fillVacancy(GovernedExecutor pool) {
+        boolean vacant = declared.contains(pool.name()) && !pools.containsKey(pool.name());
+        if (vacant) {
+            add(pool);
+        }
+        return vacant;
+    }
+
     /**
      * Adds a pool that was built elsewhere to the metrics, the endpoint and the drain, unless it is here already.
      *

@@ -29,6 +29,11 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
         this.view = new SchedulingAwareView(factory.viewOf(pool));
     }
 
+    /** A mock has this very class but skips its constructor. Static, so that the mock records no call. */
+    static boolean isMock(GovernedExecutor bean) {
+        return bean instanceof GovernedTaskExecutor declared && declared.pool == null;
+    }
+
     @Override
     public void execute(Runnable task) {
         view.execute(task);

@@ -1,6 +1,7 @@
 package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.autoconfigure.settings.Declarations;
+import dev.governedexecutors.autoconfigure.settings.PoolDefaults;
 import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -19,6 +20,12 @@ final class LiveSettingsConfiguration {
     static ConnectionBudget governedExecutorsConnectionBudget(
             Declarations declarations, GovernedExecutors executors, ConfigurableListableBeanFactory beans) {
         return new ConnectionBudget(declarations, executors, beans);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static PoolDefaults governedExecutorsPoolDefaults(Declarations declarations) {
+        return new PoolDefaults(declarations);
     }
 
     /** Never lazy: it must see a pool before that is changed. */

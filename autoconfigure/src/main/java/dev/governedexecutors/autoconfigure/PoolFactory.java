@@ -19,11 +19,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.core.task.support.CompositeTaskDecorator;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.function.SingletonSupplier;
 
 /** Starts the pool behind a bean. */
 final class PoolFactory {
@@ -38,7 +36,6 @@ final class PoolFactory {
     private final ConfigurableListableBeanFactory beans;
     private final ObjectProvider<TaskDecorator> decorators;
     private final ObjectProvider<PoolHost.Context> context;
-    private final SingletonSupplier<PoolDefaults> defaults;
 
     PoolFactory(
             Declarations declarations,
@@ -51,7 +48,6 @@ final class PoolFactory {
         this.beans = beans;
         this.decorators = decorators;
         this.context = context;
-        this.defaults = SingletonSupplier.of(() -> new PoolDefaults(beans.getBean(ConfigurableEnvironment.class)));
     }
 
     GovernedExecutor start(String name) {
@@ -62,6 +58,7 @@ final class PoolFactory {
                         beans.getBeanClassLoader(),
                         context.getIfAvailable(),
                         decorator(declared.taskDecorators()),
+                        declarations.inline(),
                         beans.getBean(ConnectionBudget.class)))
                 .build();
         executors.add(pool);
@@ -71,9 +68,12 @@ final class PoolFactory {
 
     /** For a pool that application code makes. */
     PoolBuilder builder(String name) {
-        PoolDefaults defaults = this.defaults.obtain();
+        PoolDefaults defaults = beans.getBean(PoolDefaults.class);
         PoolHost application = new SpringHost(
-                beans.getBeanClassLoader(), context.getIfAvailable(), decorator(defaults.taskDecorators()));
+                beans.getBeanClassLoader(),
+                context.getIfAvailable(),
+                decorator(defaults.taskDecorators()),
+                declarations.inline());
         return defaults.builder(name).host(new AdoptingHost(application, pool -> {
             executors.register(pool);
             log.info("{}", describe(pool.settings()));
@@ -117,6 +117,10 @@ final class PoolFactory {
             line.append(", max-wait ").append(settings.text(Setting.MAX_WAIT));
         }
         line.append('.');
+        if (declarations.inline()) {
+            line.append(
+                    " Its tasks run on their callers, without those limits: executors.inline is on, which is for tests.");
+        }
         if (settings.name().equals(declarations.defaultPool())) {
             line.append(" It is the default pool.");
         }

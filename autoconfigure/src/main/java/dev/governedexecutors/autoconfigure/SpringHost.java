@@ -15,6 +15,7 @@ record SpringHost(
         @Nullable ClassLoader classLoader,
         PoolHost.@Nullable Context context,
         @Nullable UnaryOperator<Runnable> decorator,
+        boolean runsInline,
         @Nullable ConnectionBudget budget)
         implements PoolHost {
 
@@ -27,8 +28,9 @@ record SpringHost(
     SpringHost(
             @Nullable ClassLoader classLoader,
             PoolHost.@Nullable Context context,
-            @Nullable UnaryOperator<Runnable> decorator) {
-        this(classLoader, context, decorator, null);
+            @Nullable UnaryOperator<Runnable> decorator,
+            boolean runsInline) {
+        this(classLoader, context, decorator, runsInline, null);
     }
 
     private static @Nullable Class<?> optional(String name) {

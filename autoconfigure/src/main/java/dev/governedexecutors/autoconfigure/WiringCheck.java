@@ -36,8 +36,12 @@ final class WiringCheck implements SmartInitializingSingleton {
             }
         }
         GovernedExecutors executors = beans.getBean(GovernedExecutors.class);
+        // A pool that a test has replaced with a mock takes no connections.
         faults.addAll(new ConnectionLimits(declarations, beans)
-                .faults(pool -> executors.find(pool).orElseThrow().settings().maxSize()));
+                .faults(pool -> executors
+                        .find(pool)
+                        .map(running -> running.settings().maxSize())
+                        .orElse(0)));
         Map<String, List<Method>> asyncMethods = names.methodsByExecutor();
         beans.getBean(AfterCommitListeners.class).check(asyncMethods);
         faults.addAll(

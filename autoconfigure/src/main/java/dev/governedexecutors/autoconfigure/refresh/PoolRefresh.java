@@ -6,6 +6,7 @@ import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.autoconfigure.ConnectionBudget;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.DeclaredPool;
+import dev.governedexecutors.autoconfigure.settings.PoolDefaults;
 import dev.governedexecutors.autoconfigure.settings.SettingFault;
 import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import dev.governedexecutors.autoconfigure.settings.WrongSettingsException;
@@ -28,6 +29,7 @@ final class PoolRefresh implements ApplicationListener<EnvironmentChangeEvent> {
     private final Declarations started;
     private final ConnectionBudget budget;
     private final SettingOrigins origins;
+    private final PoolDefaults defaults;
     private final ConfigurableEnvironment environment;
     private final Map<String, Followed> followed = new ConcurrentHashMap<>();
 
@@ -38,10 +40,12 @@ final class PoolRefresh implements ApplicationListener<EnvironmentChangeEvent> {
             Declarations started,
             ConnectionBudget budget,
             SettingOrigins origins,
+            PoolDefaults defaults,
             ConfigurableEnvironment environment) {
         this.started = started;
         this.budget = budget;
         this.origins = origins;
+        this.defaults = defaults;
         this.environment = environment;
     }
 
@@ -100,6 +104,7 @@ final class PoolRefresh implements ApplicationListener<EnvironmentChangeEvent> {
         changes.sort(Comparator.comparingInt(
                 change -> growth.getOrDefault(change.pool().name(), 0)));
         budget.changeTogether(fresh, sizes, () -> changes.forEach(this::apply));
+        defaults.follow(fresh);
         if (!restarts.lines().isEmpty()) {
             log.warn("Part of a refresh needs a restart:\n  {}", String.join("\n  ", restarts.lines()));
         }

@@ -3,6 +3,7 @@ package dev.governedexecutors.autoconfigure.refresh;
 import dev.governedexecutors.autoconfigure.ConnectionBudget;
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
+import dev.governedexecutors.autoconfigure.settings.PoolDefaults;
 import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -26,8 +27,9 @@ public final class PoolRefreshAutoConfiguration {
             GovernedExecutors executors,
             ConnectionBudget budget,
             SettingOrigins origins,
+            PoolDefaults defaults,
             ConfigurableEnvironment environment) {
-        PoolRefresh refresh = new PoolRefresh(declarations, budget, origins, environment);
+        PoolRefresh refresh = new PoolRefresh(declarations, budget, origins, defaults, environment);
         executors.watch(refresh::follow, refresh::forget);
         return refresh;
     }

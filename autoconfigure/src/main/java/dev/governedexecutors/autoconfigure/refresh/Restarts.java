@@ -20,6 +20,7 @@ final class Restarts {
         compare("executors.default-pool", started, fresh, Declarations::defaultPool);
         compare("executors.default-scheduler", started, fresh, Declarations::defaultScheduler);
         compare("executors.endpoint.writable", started, fresh, Declarations::endpointIsWritable);
+        compare("executors.inline", started, fresh, Declarations::inline);
         started.pools().forEach((name, before) -> {
             DeclaredPool after = fresh.pools().get(name);
             if (after == null) {

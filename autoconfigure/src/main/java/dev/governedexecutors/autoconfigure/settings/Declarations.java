@@ -30,10 +30,12 @@ public final class Declarations {
     private final @Nullable String defaultPool;
     private final @Nullable String defaultScheduler;
     private final boolean writable;
+    private final boolean inline;
+    private final Layer defaults;
     private final List<SettingFault> faults;
 
     private Declarations(Outline outline, Values values, ShutdownPhase phase) {
-        Layer defaults = read(outline.defaults(), values, phase);
+        defaults = read(outline.defaults(), values, phase);
         DeclaredPool.faults(Map.of(), defaults.values())
                 .forEach(fault -> defaults.section().report(fault.setting().key(), fault.problem(), fault.fix()));
         phase.fitDefault(defaults.values());
@@ -45,6 +47,7 @@ public final class Declarations {
         values.read(outline.general(), Keys.ENABLED, Boolean.class, false);
         values.read(outline.general(), Keys.UNGOVERNED, ExecutorsProperties.Ungoverned.class, false);
         writable = Boolean.TRUE.equals(values.read(outline.general(), Keys.WRITABLE, Boolean.class, false));
+        inline = Boolean.TRUE.equals(values.read(outline.general(), Keys.INLINE, Boolean.class, false));
         defaultPool = findPool(Keys.DEFAULT_POOL, outline, values);
         defaultScheduler = findPool(Keys.DEFAULT_SCHEDULER, outline, values);
         checkKindsOfDefaults(outline.general());
@@ -143,6 +146,15 @@ public final class Declarations {
     /** Whether the endpoint may change a pool. */
     public boolean endpointIsWritable() {
         return writable;
+    }
+
+    /** Whether each task runs on its caller. */
+    public boolean inline() {
+        return inline;
+    }
+
+    Layer defaults() {
+        return defaults;
     }
 
     /** Every fault, by file and line. */

@@ -19,6 +19,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param defaultScheduler Name of the scheduled pool that serves plain Scheduled methods.
  * @param endpoint The executors endpoint.
  * @param ungoverned What start-up does about other executor beans whose queue or threads are unbounded.
+ * @param inline For tests: whether each task runs on the thread that submits it.
  * @param defaults Values for each pool that they suit and that does not set them.
  * @param pools Pools by name. Each becomes a bean of that name.
  */
@@ -29,6 +30,7 @@ public record ExecutorsProperties(
         String defaultScheduler,
         Endpoint endpoint,
         @DefaultValue("warn") Ungoverned ungoverned,
+        @DefaultValue("false") boolean inline,
         Pool defaults,
         Map<String, Pool> pools) {
 

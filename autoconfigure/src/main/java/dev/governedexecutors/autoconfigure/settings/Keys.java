@@ -18,6 +18,7 @@ final class Keys {
     static final String DEFAULT_SCHEDULER = "default-scheduler";
     static final String WRITABLE = "endpoint.writable";
     static final String UNGOVERNED = "ungoverned";
+    static final String INLINE = "inline";
     static final String DEFAULTS = "defaults";
     static final String POOLS = "pools";
     static final String TASK_DECORATORS = "task-decorators";
@@ -25,7 +26,7 @@ final class Keys {
     static final String LIMITED_BY = "limited-by";
 
     /** The keys directly under {@code executors} that hold a value. */
-    static final List<String> GENERAL = List.of(ENABLED, DEFAULT_POOL, DEFAULT_SCHEDULER, WRITABLE, UNGOVERNED);
+    static final List<String> GENERAL = List.of(ENABLED, DEFAULT_POOL, DEFAULT_SCHEDULER, WRITABLE, UNGOVERNED, INLINE);
 
     /** The keys of a pool, and of {@code defaults}. */
     static final List<String> OF_POOL = Stream.concat(

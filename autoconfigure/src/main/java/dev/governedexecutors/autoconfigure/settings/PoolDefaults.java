@@ -6,20 +6,20 @@ import dev.governedexecutors.Setting;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.core.env.ConfigurableEnvironment;
 
 /** {@code executors.defaults}, for pools that are made in code. {@link Declarations} reports what is wrong there. */
 public final class PoolDefaults {
-    private final Map<Setting, Object> settings;
+    private volatile Map<Setting, Object> settings;
     private final @Nullable List<String> taskDecorators;
 
-    public PoolDefaults(ConfigurableEnvironment environment) {
-        Section defaults = new Outline(new Sources(ConfigurationPropertySources.get(environment))).defaults();
-        Values values = new Values(environment::resolveRequiredPlaceholders);
-        settings = values.settings(defaults);
-        new ShutdownPhase(environment).fitDefault(settings);
-        taskDecorators = values.names(defaults, Keys.TASK_DECORATORS);
+    public PoolDefaults(Declarations declarations) {
+        settings = declarations.defaults().values();
+        taskDecorators = declarations.defaults().taskDecorators();
+    }
+
+    /** Takes the defaults of a refresh that was accepted. The decorators need a restart, as a declared pool's do. */
+    public void follow(Declarations fresh) {
+        settings = fresh.defaults().values();
     }
 
     /** A fresh builder that holds the defaults as fallbacks. */

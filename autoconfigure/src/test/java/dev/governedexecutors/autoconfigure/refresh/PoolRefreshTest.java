@@ -43,6 +43,19 @@ class PoolRefreshTest {
     }
 
     @Test
+    void aPoolBuiltInCodeTakesTheDefaultsOfTheLastAcceptedRefresh() {
+        given("a.max-size=2", () -> {
+            GovernedExecutors executors = context.getBean(GovernedExecutors.class);
+            assertThat(executors.builder("b").settings().queueCapacity()).isEqualTo(100);
+
+            refresh("a.max-size=2\nexecutors.defaults.queue-capacity=7");
+            refresh("a.max-size=0\nexecutors.defaults.queue-capacity=9");
+
+            assertThat(executors.builder("b").settings().queueCapacity()).isEqualTo(7);
+        });
+    }
+
+    @Test
     void aBadRefreshChangesNoPoolAndSaysWhere(CapturedOutput log) {
         given("a.max-size=2 b.max-size=2", () -> {
             refresh("a.max-size=5 b.keep-alive=60");
