@@ -24,6 +24,7 @@
     <module>starter</module>
     <module>sample-app</module>
     <module>benchmarks</module>
+    <module>stress</module>
   </modules>
 
   <properties>

@@ -38,4 +38,36 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <model.seeds>1000</model.seeds>
+        <soak.tasks>100000000</soak.tasks>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>long</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>ModelTest,SoakTest</test>
+                  <argLine>-Xmx64m -Dmodel.seeds=${model.seeds} -Dsoak.tasks=${soak.tasks}</argLine>
+                  <properties>
+                    <configurationParameters>junit.jupiter.execution.timeout.default = 1 h</configurationParameters>
+                  </properties>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
