@@ -13,17 +13,18 @@ import org.springframework.stereotype.Service;
 class AuditTrail {
     private final GovernedExecutor pool;
     private final JdbcClient jdbc;
+    private final PatientWriter writer;
 
-    AuditTrail(@Qualifier("audit") GovernedExecutor pool, JdbcClient jdbc) {
+    AuditTrail(@Qualifier("audit") GovernedExecutor pool, JdbcClient jdbc, PatientWriter writer) {
+        this.writer = writer;
         this.pool = pool;
         this.jdbc = jdbc;
     }
 
     void record(long account, String action) {
         OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC);
-        pool.execute(() -> jdbc.sql("insert into audit_entry (account, action, asked_at) values (?, ?, ?)")
-                .params(account, action, now)
-                .update());
+        pool.execute(() -> writer.write(
+                "insert into audit_entry (account, action, asked_at) values (?, ?, ?)", account, action, now));
     }
 
     List<Entry> latest(long account) {

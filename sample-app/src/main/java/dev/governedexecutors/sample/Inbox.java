@@ -10,8 +10,10 @@ import org.springframework.transaction.event.TransactionalEventListener;
 @Service
 class Inbox {
     private final JdbcClient jdbc;
+    private final PatientWriter writer;
 
-    Inbox(JdbcClient jdbc) {
+    Inbox(JdbcClient jdbc, PatientWriter writer) {
+        this.writer = writer;
         this.jdbc = jdbc;
     }
 
@@ -34,8 +36,6 @@ class Inbox {
     }
 
     private void deliver(long account, String message) {
-        jdbc.sql("insert into notification (account, message) values (?, ?)")
-                .params(account, message)
-                .update();
+        writer.write("insert into notification (account, message) values (?, ?)", account, message);
     }
 }
