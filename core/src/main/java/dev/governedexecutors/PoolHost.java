@@ -1,8 +1,10 @@
 package dev.governedexecutors;
 
+import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
 
 /**
  * What a framework tells a pool about the application around it. Applications do not need this. No method is called
@@ -55,6 +57,11 @@ public interface PoolHost {
 
     /** Carries thread-local state from a submitter to its task. */
     interface Context {
+        /** This thread's MDC, in a map that will not change; null or empty if there is none. */
+        default @Nullable Map<String, String> mdc() {
+            return MDC.getCopyOfContextMap();
+        }
+
         /** On the submitter: the state to carry, or null if there is none. */
         @Nullable
         Object capture();

@@ -288,4 +288,28 @@ class PoliciesTest extends PoolTestBase {
         assertThat(addsUp(pool).tasks().submitted()).isEqualTo(2_000_002);
         assertThat(log).hasSizeBetween(1, 12);
     }
+
+    @Test
+    void repeatedRefusalsAreCountedExactlyAndEndTheMomentThereIsRoom() throws Exception {
+        GovernedExecutor pool = start(sized(1, 1));
+        Hold running = hold();
+        CompletableFuture<?> first = pool.submit(running);
+        CompletableFuture<?> queued = pool.submit(hold());
+        for (Runnable makeRoom : List.<Runnable>of(
+                () -> queued.cancel(false), () -> pool.reconfigure(settings -> settings.queueCapacity(2)), () -> {
+                    running.release();
+                    first.join();
+                })) {
+            for (int i = 0; i < 100; i++) {
+                assertThat(pool.tryExecute(NOTHING)).isFalse();
+            }
+            makeRoom.run();
+            assertThat(pool.tryExecute(hold())).isTrue();
+        }
+        assertThat(pool.tryExecute(NOTHING)).isFalse();
+        assertThat(pool.tryExecute(NOTHING)).isFalse();
+        pool.shutdown();
+        assertThat(pool.tryExecute(NOTHING)).isFalse();
+        assertThat(addsUp(pool).tasks().rejections()).isEqualTo(Map.of(QUEUE_FULL, 302L, SHUTDOWN, 1L));
+    }
 }

@@ -30,6 +30,10 @@ final class Application {
                 .run();
     }
 
+    static SpringApplicationBuilder with(Class<?>... beans) {
+        return builder().sources(beans);
+    }
+
     static ConfigurableApplicationContext start(String... properties) {
         return builder(properties).run();
     }

@@ -71,6 +71,21 @@ public enum Contender {
         this(Role.INSTRUMENTED, (threads, bound) -> timed(bare.start(threads, bound)));
     }
 
+    String label() {
+        return switch (this) {
+            case GOVERNED -> "Governed, the bean";
+            case GOVERNED_CORE -> "Governed, core alone";
+            case JDK_ARRAY -> "JDK array";
+            case JDK_LINKED -> "JDK linked";
+            case SPRING -> "Spring";
+            case JBOSS -> "JBoss";
+            case JETTY -> "Jetty";
+            case RESILIENCE4J -> "Resilience4j";
+            case DYNAMIC_TP -> "Dynamic TP";
+            default -> valueOf(name().replace("_TIMED", "")).label() + " + Micrometer";
+        };
+    }
+
     Subject start(int threads, int bound) throws Exception {
         return factory.start(threads, bound);
     }
@@ -114,11 +129,16 @@ public enum Contender {
         return bare(pool, pool::shutdownNow);
     }
 
-    private static Subject spring(int threads, int bound) {
+    static ThreadPoolTaskExecutor springPool(int threads, int bound) {
         ThreadPoolTaskExecutor pool = new ThreadPoolTaskExecutor();
         pool.setCorePoolSize(threads);
         pool.setMaxPoolSize(threads);
         pool.setQueueCapacity(bound);
+        return pool;
+    }
+
+    private static Subject spring(int threads, int bound) {
+        ThreadPoolTaskExecutor pool = springPool(threads, bound);
         pool.initialize();
         return bare(Subject.withSubmit(pool), pool::shutdown);
     }

@@ -11,31 +11,19 @@ import org.dromara.dynamictp.core.aware.AwareManager;
 import org.dromara.dynamictp.core.executor.OrderedDtpExecutor;
 import org.dromara.dynamictp.core.support.task.wrapper.TaskWrapper;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** What it costs to get an empty task through a pool in its key's order. Scores are tasks a microsecond. */
-@State(Scope.Benchmark)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 3, time = 500, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 3, time = 500, timeUnit = TimeUnit.MILLISECONDS)
-@Fork(1)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
-public class Keyed {
+public class Keyed extends Measured {
     static final int KEYS = 1_000;
     static final int THREADS = 2;
-    static final int BOUND = 4_096;
 
     /** Several tasks a key, so that there is an order to keep. */
-    static final int BURST = 4 * KEYS;
+    static final int TASKS = 4 * KEYS;
 
     private final Object[] keys =
             IntStream.range(0, KEYS).mapToObj(key -> "key-" + key).toArray();
@@ -93,16 +81,16 @@ public class Keyed {
         burst();
         long timed = subject.timed().getAsLong();
         subject.close();
-        if (contender != Ordering.DYNAMIC_TP_AS_SHIPPED && timed < BURST - THREADS) {
-            throw new IllegalStateException(contender + " timed only " + timed + " of " + BURST + " tasks.");
+        if (contender != Ordering.DYNAMIC_TP_AS_SHIPPED && timed < TASKS - THREADS) {
+            throw new IllegalStateException(contender + " timed only " + timed + " of " + TASKS + " tasks.");
         }
     }
 
     @Benchmark
-    @OperationsPerInvocation(BURST)
+    @OperationsPerInvocation(TASKS)
     public void burst() throws InterruptedException {
-        CountDownLatch done = new CountDownLatch(BURST);
-        for (int i = 0; i < BURST; i++) {
+        CountDownLatch done = new CountDownLatch(TASKS);
+        for (int i = 0; i < TASKS; i++) {
             execute.accept(done::countDown, keys[i % KEYS]);
         }
         done.await();

@@ -49,7 +49,7 @@ final class Overload {
 
     private Overload() {}
 
-    static void run(Options options) throws Exception {
+    static String run(Options options) throws Exception {
         List<OverloadContender> all = List.of(OverloadContender.values());
         List<List<OverloadContender>> heats =
                 options.oneAtATime() ? all.stream().map(List::of).toList() : List.of(all);
@@ -63,7 +63,7 @@ final class Overload {
             runs.forEach(run -> run.scores().forEach((contender, score) -> suite.addScore(scenario, contender, score)));
             suite.addWorstHarnessFigures(scenario, runs);
         }
-        suite.publish(options);
+        return suite.report(options);
     }
 
     private void addScore(Scenario scenario, OverloadContender contender, Tally.Score score) {
@@ -92,16 +92,13 @@ final class Overload {
         }
     }
 
-    private void publish(Options options) throws IOException {
+    private String report(Options options) throws IOException {
         String text = results.markdown()
                 + String.format(
                         Locale.ROOT,
-                        "\nThe pools ran %s for %2$d s of warm-up and %2$d s measured, on %3$d %4$s cores and Java %5$d. The harness itself:\n\n",
+                        "\nThe pools ran %s for %2$d s of warm-up and %2$d s measured. The harness itself:\n\n",
                         options.oneAtATime() ? "one at a time" : "side by side",
-                        options.window().toSeconds(),
-                        Runtime.getRuntime().availableProcessors(),
-                        System.getProperty("os.arch"),
-                        Runtime.version().feature())
+                        options.window().toSeconds())
                 + harness.markdown();
         if (!disturbed.isEmpty()) {
             text += String.format(
@@ -111,12 +108,7 @@ final class Overload {
                     MOST_CORES,
                     MOST_LATENESS_MILLIS);
         }
-        System.out.println("\n" + text);
-        Path page = options.docs().resolve("performance.md");
-        Path picture = options.docs().resolve("overload.svg");
-        Files.writeString(picture, chart.svg());
-        new MarkedSection(page, "overload")
-                .write("Overload", "![In-time results of each pool in each scenario](overload.svg)\n\n" + text);
-        System.out.println("Wrote " + page + " and " + picture + ".");
+        Files.writeString(options.docs().resolve("overload.svg"), chart.svg());
+        return "![In-time results of each pool in each scenario](overload.svg)\n\n" + text;
     }
 }

@@ -19,7 +19,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /** What it costs to look at the pools over HTTP: in time, and in the throughput of a pool that only computes. */
 final class Reporting {
-    private static final int ROUNDS = 21;
+    private static final int ROUNDS = 41;
     private static final long ROUND_MILLIS = 300;
 
     private final String base;
@@ -109,7 +109,7 @@ final class Reporting {
         return (double) batches / (double) (System.nanoTime() - start);
     }
 
-    static double median(double[] values) {
-        return Arrays.stream(values).sorted().toArray()[values.length / 2];
+    private static double median(double[] values) {
+        return Jmh.Score.of(values).median();
     }
 }

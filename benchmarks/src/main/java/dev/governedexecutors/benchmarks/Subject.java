@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
@@ -47,6 +48,18 @@ record Subject(ExecutorService pool, LongSupplier timed, AutoCloseable stop) imp
                 return false;
             }
         };
+    }
+
+    /** Takes every thread and place with a task that waits for a permit. */
+    void fill(int threads, int places, Semaphore released) throws InterruptedException {
+        Semaphore started = new Semaphore(0);
+        for (int i = 0; i < threads + places; i++) {
+            pool.execute(() -> {
+                started.release();
+                released.acquireUninterruptibly();
+            });
+            started.acquire(i < threads ? 1 : 0);
+        }
     }
 
     @Override

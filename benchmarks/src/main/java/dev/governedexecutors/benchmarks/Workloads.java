@@ -2,43 +2,22 @@ package dev.governedexecutors.benchmarks;
 
 import static dev.governedexecutors.benchmarks.Table.figure;
 
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** The workloads suite: virtual threads, keys and tenants. Prints and publishes the results. */
+/** The workloads suite: virtual threads, keys and tenants.  */
 final class Workloads {
     private static final String OURS = "Governed Executors";
     private static final int ROUNDS = 3;
 
     private Workloads() {}
 
-    static void run(List<String> arguments) throws Exception {
-        for (String argument : arguments) {
-            if (!argument.startsWith("--docs=")) {
-                throw new UsageException("Cannot follow '" + argument + "'.");
-            }
-        }
-        Path page = Overload.Options.parse(arguments).docs().resolve("performance.md");
-        String text = String.join("\n", virtual(), keyed(), tenants())
-                + String.format(
-                        Locale.ROOT,
-                        "\nMeasured on %d %s cores and Java %d.\n",
-                        Runtime.getRuntime().availableProcessors(),
-                        System.getProperty("os.arch"),
-                        Runtime.version().feature());
-        System.out.println(text);
-        new MarkedSection(page, "workloads").write("Workloads", text);
-        System.out.println("Wrote " + page + ".");
+    static String run() throws Exception {
+        return String.join("\n", virtual(), keyed(), tenants());
     }
 
     private static String virtual() throws Exception {
@@ -66,26 +45,18 @@ final class Workloads {
     }
 
     private static String keyed() throws RunnerException {
-        Map<Keyed.Ordering, Double> scores = new EnumMap<>(Keyed.Ordering.class);
-        for (RunResult run : new Runner(new OptionsBuilder()
-                        .include(Keyed.class.getName())
-                        .shouldFailOnError(true)
-                        .verbosity(VerboseMode.SILENT)
-                        .build())
-                .run()) {
-            scores.put(
-                    Keyed.Ordering.valueOf(run.getParams().getParam("contender")),
-                    run.getPrimaryResult().getScore());
-        }
-        double ours = scores.getOrDefault(Keyed.Ordering.GOVERNED, Double.NaN);
+        Map<Keyed.Ordering, Jmh.Score> scores =
+                new Jmh(Keyed.class, "burst").over("contender", List.of(Keyed.Ordering.values()));
+        double ours = scores.getOrDefault(Keyed.Ordering.GOVERNED, Jmh.Score.of(Double.NaN))
+                .median();
         Table table = new Table(List.of("Executor", "Million tasks a second", "Ours ÷ this"));
-        scores.forEach(
-                (contender, score) -> table.add(List.of(contender.label, figure(score, 2), figure(ours / score, 2))));
+        scores.forEach((contender, score) ->
+                table.add(List.of(contender.label, score.text(2), figure(ours / score.median(), 2))));
         return String.format(
                 Locale.ROOT,
                 "Empty tasks over %,d keys, in bursts of %,d on %d threads with a queue of %,d:\n\n%s",
                 Keyed.KEYS,
-                Keyed.BURST,
+                Keyed.TASKS,
                 Keyed.THREADS,
                 Keyed.BOUND,
                 table.markdown());

@@ -29,11 +29,17 @@ final class Door {
     /** Likewise. A bound that comes from a forecast goes out of date, even if nothing happens. */
     private volatile long boundUntil = Timekeeper.NEVER;
 
+    /** Written under both locks: whether the bound is exact, and so can refuse a plain task as well as accept one. */
+    private volatile boolean exact;
+
     /** The door's lock, and what it guards. */
     private static final class Tail extends Mutex {
         Task last = new Task(null);
         long appended;
         long releasedSeen = UNKNOWN;
+
+        /** Plain tasks that {@link #refuses} has turned away, and that the ledger has yet to count. */
+        long refused;
     }
 
     /** Accepts the task, unless the pool is at or near a limit. */
@@ -67,6 +73,25 @@ final class Door {
         return true;
     }
 
+    /** Refuses and counts a plain task, if the pool was just found full and still is. Takes only the door's lock. */
+    boolean refuses() {
+        if (!exact) {
+            return false;
+        }
+        Tail end = tail;
+        end.lock();
+        try {
+            if (!exact) {
+                return false;
+            }
+            exact = end.appended - inbox.released() >= bound;
+            end.refused += exact ? 1 : 0;
+            return exact;
+        } finally {
+            end.release();
+        }
+    }
+
     @Nullable
     Worker takeBell() {
         return bell.get() == null ? null : bell.getAndSet(null);
@@ -79,12 +104,19 @@ final class Door {
         boundUntil = until;
     }
 
-    void lock() {
+    /** Starts a hold of both locks. Returns the refusals to count. */
+    long lock() {
         tail.lock();
+        long refused = tail.refused;
+        tail.refused = 0;
+        return refused;
     }
 
     /** Ends a hold of both locks, under which tasks can be accepted past the inbox, so that the count released falls. */
-    void unlock() {
+    void unlock(boolean boundIsExact) {
+        if (exact != boundIsExact) {
+            exact = boundIsExact;
+        }
         tail.releasedSeen = UNKNOWN;
         tail.release();
     }

@@ -69,7 +69,7 @@ final class Envelope {
             } finally {
                 setClassLoader(Thread.currentThread(), before == null ? classLoader : before.classLoader());
                 Map<String, String> mdcBefore = before == null ? null : before.mdc();
-                if (mdcBefore != null || mdcOf(context) != null || MDC.getCopyOfContextMap() != null) {
+                if (mdcBefore != null || mdcOf(context) != null || readMdc() != null) {
                     setMdc(mdcBefore);
                 }
             }
@@ -83,8 +83,12 @@ final class Envelope {
         return context instanceof Captured all ? all.mdc() : (Map<String, String>) context;
     }
 
-    private static @Nullable Map<String, String> currentMdc() {
-        Map<String, String> mdc = MDC.getCopyOfContextMap();
+    private @Nullable Map<String, String> readMdc() {
+        return hosts == null ? MDC.getCopyOfContextMap() : hosts.mdc();
+    }
+
+    private @Nullable Map<String, String> currentMdc() {
+        Map<String, String> mdc = readMdc();
         return mdc == null || mdc.isEmpty() ? null : mdc;
     }
 

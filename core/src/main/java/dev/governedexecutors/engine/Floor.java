@@ -78,6 +78,7 @@ final class Floor extends Mutex {
     private long publishedUntil = Timekeeper.NEVER;
     private int limit;
     private boolean holdsDoor;
+    private boolean foundFull;
 
     Floor(PoolSettings settings, PoolHost host, Threads threads, Runner runner, Timekeeper clock) {
         this.settings = settings;
@@ -123,10 +124,26 @@ final class Floor extends Mutex {
 
     /** Takes both locks and empties the inbox, so that every figure is exact. */
     void lockAll() {
-        door.lock();
+        long refused = door.lock();
         lock();
         holdsDoor = true;
+        if (refused > 0) {
+            losses.refusedAtDoor(refused);
+        }
         collect();
+    }
+
+    /**
+     * Under both locks, after a refusal: until they are next taken, the door may refuse by itself, if its one number says all
+     * there is to say. The patrol takes them four times a second, so some refusals still come here to be logged.
+     */
+    void foundFull() {
+        foundFull = !tuning.isPaced()
+                && active() == limit
+                && backlog.size() == tuning.capacity()
+                && agenda.size() == 0
+                && limit == tuning.maxSize()
+                && doorBound() == held();
     }
 
     /** Brings in all that the door has accepted. */
@@ -348,10 +365,12 @@ final class Floor extends Mutex {
             }
         } finally {
             boolean both = holdsDoor;
+            boolean exact = foundFull;
             holdsDoor = false;
+            foundFull = false;
             release();
             if (both) {
-                door.unlock();
+                door.unlock(exact);
             }
         }
         if (sleeper != null) {

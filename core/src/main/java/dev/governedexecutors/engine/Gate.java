@@ -23,6 +23,11 @@ final class Gate {
         this.overflow = new Overflow(floor, runner, host);
     }
 
+    /** For a plain task that is only tried: whether it is refused before anything is made or captured for it. */
+    boolean refusesOutright() {
+        return !inline && door.refuses();
+    }
+
     /**
      * Submits a task.
      *
@@ -60,6 +65,7 @@ final class Gate {
                 sequel = overflow.apply(policy, task, reason, now);
             } else {
                 floor.losses.reject(task, reason, now);
+                floor.foundFull();
             }
         } finally {
             floor.unlock();

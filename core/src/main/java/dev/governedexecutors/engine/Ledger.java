@@ -43,6 +43,12 @@ final class Ledger {
         }
     }
 
+    void refusedAtDoor(long tasks) {
+        submittedDirectly += tasks;
+        turnedAway += tasks;
+        rejections[Reason.QUEUE_FULL.ordinal()] += tasks;
+    }
+
     void ran(long run, int grade, long now) {
         lastEndAt = now;
         finished++;

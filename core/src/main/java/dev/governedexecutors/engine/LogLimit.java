@@ -19,6 +19,10 @@ final class LogLimit {
         return true;
     }
 
+    void skip(long events) {
+        skipped += events;
+    }
+
     String takeSkipped() {
         long count = skipped;
         skipped = 0;

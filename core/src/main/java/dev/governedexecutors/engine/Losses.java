@@ -67,6 +67,11 @@ final class Losses {
         }
     }
 
+    void refusedAtDoor(long tasks) {
+        floor.ledger.refusedAtDoor(tasks);
+        rejectionLines.skip(tasks);
+    }
+
     /** Rejects a task without telling its submitter, except through its future. */
     void discard(Task task, Reason reason, long now) {
         reject(task, reason, now);

@@ -3,6 +3,7 @@ package dev.governedexecutors.engine;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * A lock for sections far shorter than a context switch. A thread that finds it held backs off and tries again, so
@@ -14,10 +15,13 @@ class Mutex extends Padded {
     private static final int SPINS = 16;
     private static final int YIELDS = 64;
     private static final long SHORTEST_NAP = 10_000;
-    private static final long LONGEST_NAP = 2_000_000;
+    private static final long LONGEST_NAP = 500_000;
 
     @SuppressWarnings("unused")
     private int held;
+
+    /** Only one thread naps and tries again; thousands doing so would leave the holder no CPU. The rest sleep here. */
+    private final ReentrantLock turnstile = new ReentrantLock();
 
     final void lock() {
         if (!tryLock()) {
@@ -35,18 +39,31 @@ class Mutex extends Padded {
 
     @SuppressWarnings("ThreadPriorityCheck") // The naps guarantee progress; the yields are for speed.
     private void contend() {
-        long nap = SHORTEST_NAP;
-        boolean interrupted = false;
-        for (int tries = 0; (int) HELD.getOpaque(this) != 0 || !tryLock(); tries++) {
+        for (int tries = 0; tries < SPINS + YIELDS; tries++) {
             if (tries < SPINS) {
                 Thread.onSpinWait();
-            } else if (tries < SPINS + YIELDS) {
-                Thread.yield();
+            } else if (turnstile.hasQueuedThreads()) {
+                break;
             } else {
-                interrupted |= Thread.interrupted();
-                LockSupport.parkNanos(this, nap);
-                nap = Math.min(2 * nap, LONGEST_NAP);
+                Thread.yield();
             }
+            if ((int) HELD.getOpaque(this) == 0 && tryLock()) {
+                return;
+            }
+        }
+        turnstile.lock();
+        try {
+            napUntilLocked();
+        } finally {
+            turnstile.unlock();
+        }
+    }
+
+    private void napUntilLocked() {
+        boolean interrupted = false;
+        for (long nap = SHORTEST_NAP; !tryLock(); nap = Math.min(2 * nap, LONGEST_NAP)) {
+            interrupted |= Thread.interrupted();
+            LockSupport.parkNanos(this, nap);
         }
         if (interrupted) {
             Thread.currentThread().interrupt();

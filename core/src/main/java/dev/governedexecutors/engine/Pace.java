@@ -1,6 +1,9 @@
 package dev.governedexecutors.engine;
 
 import dev.governedexecutors.PoolSettings;
+import dev.governedexecutors.engine.overload.AdaptiveLimit;
+import dev.governedexecutors.engine.overload.Overload;
+import dev.governedexecutors.engine.overload.Predictor;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
@@ -73,7 +76,7 @@ final class Pace {
         predictor.record(run, floor.limit());
         if (adaptive != null) {
             if (worker.cohort != null) {
-                worker.cohort.runs.add(run);
+                worker.cohort.ended(run);
                 worker.cohort = null;
             }
             if (adaptive.ended(now, predictor.mean(), horizon(), overload.isPersistent())) {

@@ -28,7 +28,9 @@ class Submitter implements PoolView {
 
     @Override
     public boolean tryExecute(Runnable task) {
-        return gate.submit(Task.of(requireNonNull(task, "task"), route()), false);
+        requireNonNull(task, "task");
+        Route taken = route();
+        return !(taken.isPlain() && gate.refusesOutright()) && gate.submit(Task.of(task, taken), false);
     }
 
     @Override

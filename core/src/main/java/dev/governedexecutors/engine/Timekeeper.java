@@ -1,12 +1,13 @@
 package dev.governedexecutors.engine;
 
+import dev.governedexecutors.engine.overload.Predictor;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Time, as the engine sees it. Tests pass a fake one. */
 interface Timekeeper {
     /** A time that is never reached, yet can have any setting added to it without overflow. */
-    long NEVER = Long.MAX_VALUE / 4;
+    long NEVER = Predictor.FOR_EVER;
 
     /** Nanoseconds from some origin. Never negative, so that times compare with {@code <}. */
     long now();

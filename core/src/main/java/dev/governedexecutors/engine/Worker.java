@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSnapshot;
+import dev.governedexecutors.engine.overload.Cohort;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,16 @@
 package dev.governedexecutors.autoconfigure.context;
 
+import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import dev.governedexecutors.PoolHost;
 import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ThreadLocalAccessor;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
+import org.springframework.util.ClassUtils;
 
 /**
  * Carries a registry's thread-locals. A {@code ContextSnapshot} would do, but it allocates for every task and leaves
@@ -15,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class RegistryContext implements PoolHost.Context {
     /** In {@link Values} from {@link #enter}: state was installed on a thread that had none. */
     private static final Object HAD_NONE = new Object();
+
+    private static final boolean LOGBACK = ClassUtils.isPresent(
+            "ch.qos.logback.classic.util.LogbackMDCAdapter", RegistryContext.class.getClassLoader());
 
     private final List<ThreadLocalAccessor<?>> live;
     private volatile Accessors known;
@@ -34,6 +41,14 @@ final class RegistryContext implements PoolHost.Context {
             known = accessors;
         }
         return accessors;
+    }
+
+    /** Logback already keeps an unchanging copy, for its log events. */
+    @Override
+    public @Nullable Map<String, String> mdc() {
+        return LOGBACK && MDC.getMDCAdapter() instanceof LogbackMDCAdapter logback
+                ? logback.getPropertyMap()
+                : MDC.getCopyOfContextMap();
     }
 
     @Override

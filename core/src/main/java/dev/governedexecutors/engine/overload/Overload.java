@@ -1,4 +1,4 @@
-package dev.governedexecutors.engine;
+package dev.governedexecutors.engine.overload;
 
 /**
  * Tells a burst from a standing overload. Plain arithmetic, in nanoseconds.
@@ -8,7 +8,7 @@ package dev.governedexecutors.engine;
  * to drain, it only adds delay. If slots then go idle and refusals soon return, the load comes in waves, and a long queue
  * would have bridged the gap: so the next verdict takes longer.
  */
-final class Overload {
+public final class Overload {
     private static final int LEAST_PATIENCE = 7;
     private static final int MOST_PATIENCE = 450;
 
@@ -23,10 +23,12 @@ final class Overload {
     private boolean standing;
 
     /**
+     * A task was turned away.
+     *
      * @param places how many tasks the queue may hold when it is not cut short
      * @param drain how long they take to start
      */
-    void refused(long now, int places, int limit, long drain) {
+    public void refused(long now, int places, int limit, long drain) {
         if (debt == 0) {
             since = now;
             patience = (now - lastRefusal) / CALM > drain ? LEAST_PATIENCE : patience;
@@ -37,7 +39,7 @@ final class Overload {
         debt = Math.min(debt + 1, Math.max(standing ? 0 : places, 2 * limit + 16));
     }
 
-    void idled(double tasks) {
+    public void idled(double tasks) {
         debt = Math.max(0, debt - tasks);
         if (debt == 0) {
             patience = standing ? Math.min(3 * patience, MOST_PATIENCE) : patience;
@@ -47,16 +49,16 @@ final class Overload {
     }
 
     /** Whether refusals have outlasted a whole queue, so that they are more than the tail of one burst. */
-    boolean isPersistent() {
+    public boolean isPersistent() {
         return persistent;
     }
 
-    boolean isStanding() {
+    public boolean isStanding() {
         return standing;
     }
 
     /** A queue just long enough to keep that many slots busy. */
-    static int shortQueue(int limit) {
+    public static int shortQueue(int limit) {
         return 16 + limit / 4;
     }
 }

@@ -1,4 +1,4 @@
-package dev.governedexecutors.engine;
+package dev.governedexecutors.engine.overload;
 
 import java.util.Map;
 import java.util.NavigableMap;

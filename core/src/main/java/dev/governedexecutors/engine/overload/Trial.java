@@ -1,4 +1,4 @@
-package dev.governedexecutors.engine;
+package dev.governedexecutors.engine.overload;
 
 /** The run times seen at one limit, and the throughput that they imply. */
 final class Trial {

@@ -1,4 +1,4 @@
-package dev.governedexecutors.engine;
+package dev.governedexecutors.engine.overload;
 
 /**
  * Predicts how long a task would wait, from recent run times and the ages of the tasks that are running. Plain
@@ -8,7 +8,10 @@ package dev.governedexecutors.engine;
  * never count: a slot counts for less the longer its task is overdue; many late tasks at once raise the mean itself;
  * and if every slot is overdue, the queue is taken to stand still for as long again.
  */
-final class Predictor {
+public final class Predictor {
+    /** The longest wait that is predicted. */
+    public static final long FOR_EVER = Long.MAX_VALUE / 4;
+
     private static final int LEAST_BATCH = 16;
     private static final int WINDOW = 256;
 
@@ -40,16 +43,16 @@ final class Predictor {
     private int stuck;
     private int standingStill;
 
-    /** @param horizon the longest wait that matters */
-    Predictor(long horizon) {
+    /** The horizon is the longest wait that matters. */
+    public Predictor(long horizon) {
         this.horizon = horizon;
     }
 
-    void horizon(long nanos) {
+    public void horizon(long nanos) {
         horizon = nanos;
     }
 
-    void record(long run, int limit) {
+    public void record(long run, int limit) {
         finishedTime += run;
         double time = (double) run;
         if (time > cap) {
@@ -82,7 +85,7 @@ final class Predictor {
         return windowCount == 0 ? batchSum : batchSum - Math.max(0, batchMax - finishedMean());
     }
 
-    boolean isCold() {
+    public boolean isCold() {
         return windowCount == 0 && batchCount == 0;
     }
 
@@ -91,7 +94,7 @@ final class Predictor {
     }
 
     /** Makes a new forecast from the ages of the first {@code running} entries. */
-    void forecast(long[] ages, int running, int limit) {
+    public void forecast(long[] ages, int running, int limit) {
         mean = Math.max(1, meanWith(ages, running));
         double patience = Math.max(16 * mean, horizon / 2.0);
         double lost = 0;
@@ -110,7 +113,7 @@ final class Predictor {
         standingStill = youngest > Math.max(2 * mean, (double) horizon) ? running : 0;
         if (limit <= 0) {
             // Every slot is gone for good.
-            stall = Timekeeper.NEVER / 2.0;
+            stall = FOR_EVER / 2.0;
             gap = mean;
             return;
         }
@@ -136,31 +139,31 @@ final class Predictor {
     }
 
     /** The wait of a task that needs this many slots to come free first. */
-    long waitAt(long position) {
-        return (long) Math.min(stall + (double) position * gap, (double) Timekeeper.NEVER);
+    public long waitAt(long position) {
+        return (long) Math.min(stall + (double) position * gap, (double) FOR_EVER);
     }
 
     /** The last position whose wait is within that time. */
-    int positionsWithin(long nanos) {
+    public int positionsWithin(long nanos) {
         return (int) Math.max(0, Math.min((nanos - stall) / gap, Integer.MAX_VALUE / 2.0));
     }
 
-    double mean() {
+    public double mean() {
         return mean;
     }
 
     /** All the time that tasks have run, finished or not. Wraps round. */
-    long busyTime() {
+    public long busyTime() {
         return busyTime;
     }
 
     /** Running tasks so overdue that their slots are as good as gone. */
-    int stuck() {
+    public int stuck() {
         return stuck;
     }
 
     /** The running tasks, if every one of them is well overdue; else 0. */
-    int standingStill() {
+    public int standingStill() {
         return standingStill;
     }
 }

@@ -1,10 +1,10 @@
-package dev.governedexecutors.engine;
+package dev.governedexecutors.engine.overload;
 
 /**
  * Tasks that started one after another at one limit. Judging by who started, and waiting for the slow ones, gives a fair
  * sample of run times; the first tasks to <em>end</em> after a change are the short ones.
  */
-final class Cohort {
+public final class Cohort {
     /** One that has run this many means is not waited for. */
     private static final double PATIENCE = 16;
 
@@ -22,6 +22,11 @@ final class Cohort {
     void enrol(long now) {
         size++;
         lastStart = now;
+    }
+
+    /** One of its tasks has ended. */
+    public void ended(long run) {
+        runs.add(run);
     }
 
     boolean isLargeEnough() {

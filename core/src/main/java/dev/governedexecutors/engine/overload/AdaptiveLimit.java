@@ -1,4 +1,4 @@
-package dev.governedexecutors.engine;
+package dev.governedexecutors.engine.overload;
 
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Limits here count live slots. Those held by stuck tasks come on top, or a few such tasks would take them all.
  */
-final class AdaptiveLimit {
+public final class AdaptiveLimit {
     /** The share of completions that looking for a better limit may cost, in the long run. */
     private static final double BUDGET = 0.01;
 
@@ -42,7 +42,7 @@ final class AdaptiveLimit {
     /** Completions that trials have cost, less what the budget has paid back. */
     private double owed;
 
-    AdaptiveLimit(int maxSize) {
+    public AdaptiveLimit(int maxSize) {
         this.maxSize = maxSize;
         this.ceiling = maxSize;
         this.current = new Trial(maxSize);
@@ -51,7 +51,7 @@ final class AdaptiveLimit {
         this.open = new Cohort(maxSize, LEAST_COHORT);
     }
 
-    int limit(int stuck) {
+    public int limit(int stuck) {
         int live = Math.max(1, maxSize - stuck);
         if (Math.abs(live - ceiling) > 0.15 * ceiling || (live == maxSize && ceiling != maxSize)) {
             if (Math.max(current.limit, search.best().limit) >= Math.min(live, ceiling)) {
@@ -68,13 +68,12 @@ final class AdaptiveLimit {
     }
 
     /** The limit has long not been reached. */
-    void disengage() {
+    public void disengage() {
         engaged = false;
     }
 
     /** A task starts with the limit reached. Returns the cohort that its run time belongs to, if any. */
-    @Nullable
-    Cohort started(long now) {
+    public @Nullable Cohort started(long now) {
         if (!engaged && !isAtCeiling()) {
             return null;
         }
@@ -92,7 +91,7 @@ final class AdaptiveLimit {
      *
      * @return whether the limit may have changed
      */
-    boolean ended(long now, double mean, long horizon, boolean overloaded) {
+    public boolean ended(long now, double mean, long horizon, boolean overloaded) {
         if (!engaged && overloaded) {
             engaged = true;
             if (!isAtCeiling()) {

@@ -1,0 +1,59 @@
+package dev.governedexecutors.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.governedexecutors.benchmarks.Jmh.Score;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** How long an application takes to start, each time in a new JVM. */
+final class StartUp {
+    private static final int OFF = -1;
+    private static final int[] POOLS = {OFF, 0, 10, 100, 1_000};
+    private static final int ROUNDS = 7;
+
+    private StartUp() {}
+
+    /** The child: starts with that many pools, and prints the milliseconds. */
+    public static void main(String[] args) {
+        int pools = Integer.parseInt(args[0]);
+        String[] properties = pools == OFF ? new String[] {"executors.enabled=false"} : Application.pools(pools);
+        long start = System.nanoTime();
+        ConfigurableApplicationContext context = Application.start(properties);
+        System.out.println((double) (System.nanoTime() - start) / 1e6);
+        // Stopping is not what is measured.
+        Runtime.getRuntime().halt(context.isActive() ? 0 : 1);
+    }
+
+    static String run() throws IOException {
+        double[][] millis = new double[POOLS.length][ROUNDS];
+        for (int round = 0; round < ROUNDS; round++) {
+            for (int i = 0; i < POOLS.length; i++) {
+                millis[i][round] = once(POOLS[i]);
+            }
+        }
+        Table table = new Table(List.of("Pools", "Start-up, ms", "More than with no pool, ms"));
+        for (int i = 0; i < POOLS.length; i++) {
+            Score score = Score.of(millis[i]);
+            table.add(List.of(
+                    POOLS[i] == OFF ? "`enabled: false`" : Table.figure(POOLS[i], 0),
+                    score.text(0),
+                    Table.figure(score.median() - Score.of(millis[1]).median(), 0)));
+        }
+        return table.markdown();
+    }
+
+    private static double once(int pools) throws IOException {
+        Process child = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        StartUp.class.getName(),
+                        Integer.toString(pools))
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        return Double.parseDouble(new String(child.getInputStream().readAllBytes(), UTF_8));
+    }
+}
