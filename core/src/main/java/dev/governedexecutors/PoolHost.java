@@ -67,7 +67,7 @@ public interface PoolHost {
         Object capture();
 
         /**
-         * Before every task, also one with nothing captured: makes that state this thread's.
+         * Before a task: makes that state this thread's. Left out if nothing was captured and the thread is known to have none.
          *
          * @return what {@link #exit} needs
          */

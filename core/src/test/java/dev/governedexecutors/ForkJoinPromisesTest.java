@@ -107,4 +107,15 @@ class ForkJoinPromisesTest extends Promises {
             }
         }
     }
+
+    @Test
+    void thePoolHasNotTerminatedWhileAForkThatNoOneJoinedStillRuns() throws Exception {
+        GovernedExecutor pool = start(sized(2, 0));
+        Hold fork = hold();
+        result(pool.submit(() -> ForkJoinTask.adapt(fork).fork()));
+        fork.awaitEntered(1);
+        pool.shutdown();
+        result(pool.termination().toCompletableFuture());
+        assertThat(pool.isTerminated()).isFalse();
+    }
 }

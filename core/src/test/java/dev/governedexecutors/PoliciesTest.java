@@ -300,8 +300,10 @@ class PoliciesTest extends PoolTestBase {
                     running.release();
                     first.join();
                 })) {
-            for (int i = 0; i < 100; i++) {
+            for (int i = 0; i < 50; i++) {
                 assertThat(pool.tryExecute(NOTHING)).isFalse();
+                assertThat(refused(QUEUE_FULL, () -> pool.submit(NOTHING)).queued())
+                        .isEqualTo(pool.settings().queueCapacity());
             }
             makeRoom.run();
             assertThat(pool.tryExecute(hold())).isTrue();

@@ -29,8 +29,8 @@ final class Door {
     /** Likewise. A bound that comes from a forecast goes out of date, even if nothing happens. */
     private volatile long boundUntil = Timekeeper.NEVER;
 
-    /** Written under both locks: whether the bound is exact, and so can refuse a plain task as well as accept one. */
-    private volatile boolean exact;
+    /** Written under both locks: set while the bound is exact, and so can refuse a plain task as well as accept one. */
+    private volatile @Nullable Verdict full;
 
     /** The door's lock, and what it guards. */
     private static final class Tail extends Mutex {
@@ -38,7 +38,7 @@ final class Door {
         long appended;
         long releasedSeen = UNKNOWN;
 
-        /** Plain tasks that {@link #refuses} has turned away, and that the ledger has yet to count. */
+        /** Plain tasks that {@link #refusal} has turned away, and that the ledger has yet to count. */
         long refused;
     }
 
@@ -74,19 +74,20 @@ final class Door {
     }
 
     /** Refuses and counts a plain task, if the pool was just found full and still is. Takes only the door's lock. */
-    boolean refuses() {
-        if (!exact) {
-            return false;
+    @Nullable
+    Verdict refusal() {
+        if (full == null) {
+            return null;
         }
         Tail end = tail;
         end.lock();
         try {
-            if (!exact) {
-                return false;
+            if (end.appended - inbox.released() < bound) {
+                full = null;
             }
-            exact = end.appended - inbox.released() >= bound;
-            end.refused += exact ? 1 : 0;
-            return exact;
+            Verdict verdict = full;
+            end.refused += verdict == null ? 0 : 1;
+            return verdict;
         } finally {
             end.release();
         }
@@ -113,9 +114,9 @@ final class Door {
     }
 
     /** Ends a hold of both locks, under which tasks can be accepted past the inbox, so that the count released falls. */
-    void unlock(boolean boundIsExact) {
-        if (exact != boundIsExact) {
-            exact = boundIsExact;
+    void unlock(@Nullable Verdict whileFull) {
+        if (full != null || whileFull != null) {
+            full = whileFull;
         }
         tail.releasedSeen = UNKNOWN;
         tail.release();

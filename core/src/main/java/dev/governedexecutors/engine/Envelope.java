@@ -58,8 +58,8 @@ final class Envelope {
                 : new Before(mdcBefore, loaderBefore, entered);
     }
 
-    /** Never throws. */
-    void exit(@Nullable Object context, @Nullable Object entered) {
+    /** Returns whether it succeeded; it never throws. */
+    boolean exit(@Nullable Object context, @Nullable Object entered) {
         Before before = (Before) entered;
         try {
             try {
@@ -73,8 +73,10 @@ final class Envelope {
                     setMdc(mdcBefore);
                 }
             }
+            return true;
         } catch (Throwable thrown) {
             Guard.report(thrown);
+            return false;
         }
     }
 

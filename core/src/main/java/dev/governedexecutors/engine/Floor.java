@@ -78,7 +78,7 @@ final class Floor extends Mutex {
     private long publishedUntil = Timekeeper.NEVER;
     private int limit;
     private boolean holdsDoor;
-    private boolean foundFull;
+    private @Nullable Verdict foundFull;
 
     Floor(PoolSettings settings, PoolHost host, Threads threads, Runner runner, Timekeeper clock) {
         this.settings = settings;
@@ -137,13 +137,15 @@ final class Floor extends Mutex {
      * Under both locks, after a refusal: until they are next taken, the door may refuse by itself, if its one number says all
      * there is to say. The patrol takes them four times a second, so some refusals still come here to be logged.
      */
-    void foundFull() {
-        foundFull = !tuning.isPaced()
+    void foundFull(Task task, long now) {
+        if (!tuning.isPaced()
                 && active() == limit
                 && backlog.size() == tuning.capacity()
                 && agenda.size() == 0
                 && limit == tuning.maxSize()
-                && doorBound() == held();
+                && doorBound() == held()) {
+            foundFull = losses.refusal(task, Reason.QUEUE_FULL, now);
+        }
     }
 
     /** Brings in all that the door has accepted. */
@@ -365,12 +367,12 @@ final class Floor extends Mutex {
             }
         } finally {
             boolean both = holdsDoor;
-            boolean exact = foundFull;
+            Verdict whileFull = foundFull;
             holdsDoor = false;
-            foundFull = false;
+            foundFull = null;
             release();
             if (both) {
-                door.unlock(exact);
+                door.unlock(whileFull);
             }
         }
         if (sleeper != null) {

@@ -134,7 +134,7 @@ final class ForkJoinThreads implements Threads {
 
     @Override
     public int size(int workers) {
-        return pool.isShutdown() ? 0 : pool.getPoolSize();
+        return pool.isTerminated() ? 0 : pool.getPoolSize();
     }
 
     @Override
@@ -150,6 +150,11 @@ final class ForkJoinThreads implements Threads {
     @Override
     public void shutdown() {
         pool.shutdown();
+    }
+
+    @Override
+    public boolean isTerminated() {
+        return pool.isTerminated();
     }
 
     @Override

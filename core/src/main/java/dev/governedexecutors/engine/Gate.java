@@ -4,6 +4,7 @@ import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.Refusal.Reason;
 import dev.governedexecutors.RejectionPolicy;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The one way into a pool: through the door if there is room to spare, else by an exact judgement under both locks. */
 final class Gate {
@@ -23,9 +24,12 @@ final class Gate {
         this.overflow = new Overflow(floor, runner, host);
     }
 
-    /** For a plain task that is only tried: whether it is refused before anything is made or captured for it. */
-    boolean refusesOutright() {
-        return !inline && door.refuses();
+    /** The refusal, if the door can give it before anything is made or captured for the task. */
+    @Nullable
+    Verdict refusalAtDoor(Route route, boolean withPolicy) {
+        return (!withPolicy || floor.tuning.policy() == RejectionPolicy.ABORT) && route.isPlain()
+                ? door.refusal()
+                : null;
     }
 
     /**
@@ -56,6 +60,9 @@ final class Gate {
             if (reason != null && Overflow.isForWantOfRoom(task, reason, floor.tuning)) {
                 floor.sampler.filledUp(now);
                 floor.pace.refused(now);
+                if (policy == RejectionPolicy.ABORT && reason == Reason.QUEUE_FULL) {
+                    floor.foundFull(task, now);
+                }
             }
             if (reason == null && onCaller) {
                 sequel = overflow.callerRuns(task);
@@ -65,7 +72,6 @@ final class Gate {
                 sequel = overflow.apply(policy, task, reason, now);
             } else {
                 floor.losses.reject(task, reason, now);
-                floor.foundFull();
             }
         } finally {
             floor.unlock();
@@ -75,7 +81,7 @@ final class Gate {
         }
         Verdict verdict = noThread == null ? null : noThread.get();
         if (verdict != null && withPolicy) {
-            throw floor.losses.exceptionFor(verdict);
+            throw floor.losses.host.exceptionFor(verdict);
         }
         return reason == null && verdict == null;
     }

@@ -4,14 +4,14 @@ import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.Refusal.Reason;
 import dev.governedexecutors.TaskTimeoutException;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Rejects, drops and times out tasks, never in silence: each is counted, logged, and told to whoever waits. */
 final class Losses {
     private final Floor floor;
-    private final PoolHost host;
+    final PoolHost host;
+
     private final LogLimit rejectionLines = new LogLimit();
     private final LogLimit dropLines = new LogLimit();
     private final LogLimit timeoutLines = new LogLimit();
@@ -21,12 +21,7 @@ final class Losses {
         this.host = host;
     }
 
-    /** Outside the locks. */
-    RejectedExecutionException exceptionFor(Verdict verdict) {
-        return host.exceptionFor(verdict);
-    }
-
-    // The rest is called under the floor's lock.
+    // All of this is called under the floor's lock.
 
     /** Why a task is not accepted. Its {@code acceptedAt} is when it was offered. */
     Verdict refusal(Task task, Reason reason, long now) {
@@ -144,7 +139,7 @@ final class Losses {
                 try {
                     made = verdict.reason() == Reason.TIMED_OUT
                             ? new TaskTimeoutException(verdict)
-                            : exceptionFor(verdict);
+                            : host.exceptionFor(verdict);
                 } catch (Throwable instead) {
                     // Any exception is better than a future that never completes.
                     made = instead;

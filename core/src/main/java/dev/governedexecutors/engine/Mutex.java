@@ -12,7 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 class Mutex extends Padded {
     private static final VarHandle HELD = Handles.of(MethodHandles.lookup(), Mutex.class, "held", int.class);
-    private static final int SPINS = 16;
+
     private static final int YIELDS = 64;
     private static final long SHORTEST_NAP = 10_000;
     private static final long LONGEST_NAP = 500_000;
@@ -39,14 +39,9 @@ class Mutex extends Padded {
 
     @SuppressWarnings("ThreadPriorityCheck") // The naps guarantee progress; the yields are for speed.
     private void contend() {
-        for (int tries = 0; tries < SPINS + YIELDS; tries++) {
-            if (tries < SPINS) {
-                Thread.onSpinWait();
-            } else if (turnstile.hasQueuedThreads()) {
-                break;
-            } else {
-                Thread.yield();
-            }
+        for (int tries = 0; tries < YIELDS && !turnstile.hasQueuedThreads(); tries++) {
+            // Not a spin: the holder then does several tasks with the data in its own cache.
+            Thread.yield();
             if ((int) HELD.getOpaque(this) == 0 && tryLock()) {
                 return;
             }

@@ -113,7 +113,7 @@ final class Overflow {
 
     private void refuse(@Nullable Verdict verdict) {
         if (verdict != null) {
-            throw floor.losses.exceptionFor(verdict);
+            throw floor.losses.host.exceptionFor(verdict);
         }
     }
 }

@@ -189,7 +189,7 @@ public class Pool extends Submitter implements GovernedExecutor {
 
     @Override
     public boolean isTerminated() {
-        return floor.lifecycle.currentState() == State.TERMINATED;
+        return floor.lifecycle.currentState() == State.TERMINATED && floor.crew.threads.isTerminated();
     }
 
     @Override

@@ -22,6 +22,9 @@ final class Result {
     @Nullable
     Throwable caught;
 
+    /** Whether the last task left the thread with no context, and no user code has run on it since. */
+    boolean leftClean;
+
     PoolSnapshot.@Nullable Failure describeFailure() {
         Throwable failure = thrown != null ? thrown : caught;
         if (failure == null) {

@@ -76,7 +76,7 @@ final class Runner {
         boolean entered = false;
         result.caught = null;
         try {
-            before = envelope.enter(context);
+            before = result.leftClean && context == null ? null : envelope.enter(context);
             entered = true;
             if (decorated != null) {
                 result.value = decorated.call();
@@ -93,9 +93,7 @@ final class Runner {
                 Guard.report(noMemoryOrStack);
             }
         }
-        if (entered) {
-            envelope.exit(context, before);
-        }
+        result.leftClean = entered && envelope.exit(context, before) && before == null && listeners.length == 0;
     }
 
     /** Still inside the task's context, so that the log line carries it. */

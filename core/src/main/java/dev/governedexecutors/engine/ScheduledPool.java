@@ -126,6 +126,6 @@ final class ScheduledPool extends Pool implements GovernedScheduler {
         } finally {
             floor.unlock();
         }
-        throw floor.losses.exceptionFor(verdict);
+        throw floor.losses.host.exceptionFor(verdict);
     }
 }

@@ -23,14 +23,15 @@ class Submitter implements PoolView {
 
     @Override
     public void execute(Runnable task) {
-        gate.submit(Task.of(requireNonNull(task, "task"), route()), true);
+        requireNonNull(task, "task");
+        gate.submit(Task.of(task, routeUnlessFull()), true);
     }
 
     @Override
     public boolean tryExecute(Runnable task) {
         requireNonNull(task, "task");
         Route taken = route();
-        return !(taken.isPlain() && gate.refusesOutright()) && gate.submit(Task.of(task, taken), false);
+        return gate.refusalAtDoor(taken, false) == null && gate.submit(Task.of(task, taken), false);
     }
 
     @Override
@@ -45,10 +46,21 @@ class Submitter implements PoolView {
 
     private <T extends @Nullable Object> CompletableFuture<T> submit(
             Object task, boolean callable, @Nullable T result) {
-        Route taken = route();
+        requireNonNull(task, "task");
+        Route taken = routeUnlessFull();
         TaskFuture<T> future = new TaskFuture<>(floor, taken, !taken.isPlain(), task, callable, result);
         gate.submit(future.task, true);
         return future;
+    }
+
+    /** Throws from as near the caller as it can: a stack trace is paid for by the frame. */
+    private Route routeUnlessFull() {
+        Route taken = route();
+        Verdict verdict = gate.refusalAtDoor(taken, true);
+        if (verdict != null) {
+            throw floor.losses.host.exceptionFor(verdict);
+        }
+        return taken;
     }
 
     private Route route() {

@@ -34,6 +34,11 @@ interface Threads {
     /** The last worker has left. */
     default void shutdown() {}
 
+    /** After {@link #shutdown}: whether the tasks have left nothing running. */
+    default boolean isTerminated() {
+        return true;
+    }
+
     /** After {@link #shutdown}: waits for whatever the tasks left running. */
     default boolean awaitTermination(long nanos) throws InterruptedException {
         return true;

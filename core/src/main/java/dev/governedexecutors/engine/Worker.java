@@ -10,8 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's life in a pool: take a task, run it, end it, and rest when there is none. */
 final class Worker implements Runnable {
-    /** After this many tasks in a row more are likely, and one yield costs far less than parking and being woken. */
-    private static final int STREAK = 4;
+    /**
+     * After a few tasks in a row more are likely, and a yield costs far less than parking and being woken. Each task earns
+     * one yield, so a worker never spends more on looking than on working, and under a trickle it parks at once.
+     */
+    private static final int LEAST_STREAK = 4;
+
+    private static final int MOST_YIELDS = 256;
 
     private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
 
@@ -69,6 +74,7 @@ final class Worker implements Runnable {
     // The worker's own.
     private Result result = new Result();
     private int streak;
+    private int yields;
     private boolean spent;
     private long stayUntil;
 
@@ -168,7 +174,10 @@ final class Worker implements Runnable {
     /** Reports to the floor, and begins a task if there is one. */
     @Nullable
     Task seek() {
-        long now = floor.clock.now();
+        return seek(floor.clock.now());
+    }
+
+    private @Nullable Task seek(long now) {
         floor.lock();
         try {
             floor.crew.report(this);
@@ -189,7 +198,7 @@ final class Worker implements Runnable {
         if (task == null) {
             woken = false;
             stayUntil = freeSince + floor.crew.patience();
-            floor.crew.rest(this, streak >= STREAK);
+            floor.crew.rest(this, looksAgain());
         }
         return task;
     }
@@ -207,7 +216,8 @@ final class Worker implements Runnable {
         long now = floor.clock.now();
         runner.timed(startedAt - task.acceptedAt, Math.max(0, now - startedAt));
         PoolSnapshot.Failure failure = ran.describeFailure();
-        streak++;
+        streak = Math.min(streak + 1, LEAST_STREAK);
+        yields = Math.min(yields + 1, MOST_YIELDS);
         floor.lock();
         try {
             freeSince = Math.max(now, startedAt);
@@ -226,12 +236,19 @@ final class Worker implements Runnable {
             ran.clear();
             floor.unlockAsWorker();
         }
+        ran.leftClean = false;
+        boolean instant = failure == null && future.getNumberOfDependents() == 0;
         if (future.hasStages()) {
             floor.crew.threads.runAside(() -> runner.publish(future));
         } else {
             runner.publish(future);
         }
-        return seek();
+        // The clock is the dearest thing on this path.
+        return instant ? seek(freeSince) : seek();
+    }
+
+    private boolean looksAgain() {
+        return streak >= LEAST_STREAK && yields > 0;
     }
 
     /** Waits for work, and returns false if the worker has retired instead. */
@@ -240,12 +257,13 @@ final class Worker implements Runnable {
         if (spent) {
             return !leave(true);
         }
-        boolean lookAgain = streak >= STREAK;
-        streak = 0;
-        if (lookAgain) {
+        if (looksAgain()) {
+            yields--;
             Thread.yield();
             return true;
         }
+        streak = 0;
+        yields = 0;
         for (long now = freeSince; !woken; now = floor.clock.now()) {
             if (now >= stayUntil) {
                 return !leave(false);

@@ -56,7 +56,7 @@ class DoorTest {
         clock.skip(KEEP_ALIVE);
         await().until(() -> !thread.isAlive() || waitsForTheDoor(thread));
         assertThat(thread.isAlive()).isTrue();
-        floor.door.unlock(false);
+        floor.door.unlock(null);
 
         thread.join();
         assertThat(pool.snapshot().poolSize()).isZero();

@@ -8,19 +8,22 @@ import java.util.List;
 
 /** A registry's accessors at one moment, in its order, each as the state that we carry for it. Immutable. */
 final class Accessors {
-    private final List<ThreadLocalAccessor<?>> registered;
+    // Arrays, since every task walks them three times.
+    private final ThreadLocalAccessor<?>[] registered;
     private final List<Object> keys = new ArrayList<>();
-    private final List<ThreadState> states = new ArrayList<>();
+    private final ThreadState[] states;
 
     Accessors(List<ThreadLocalAccessor<?>> live) {
-        registered = List.copyOf(live);
+        registered = live.toArray(new ThreadLocalAccessor<?>[0]);
+        List<ThreadState> carried = new ArrayList<>();
         for (ThreadLocalAccessor<?> accessor : registered) {
             // The pool carries the whole MDC itself.
             if (!Slf4jThreadLocalAccessor.KEY.equals(accessor.key())) {
                 keys.add(accessor.key());
-                states.add(stateOf(accessor));
+                carried.add(stateOf(accessor));
             }
         }
+        states = carried.toArray(new ThreadState[0]);
     }
 
     private static ThreadState stateOf(ThreadLocalAccessor<?> accessor) {
@@ -35,10 +38,10 @@ final class Accessors {
     /** Whether the registry still holds just these. It has no listeners, and an iterator would be an allocation. */
     @SuppressWarnings("ReferenceEquality")
     boolean match(List<ThreadLocalAccessor<?>> live) {
-        int size = registered.size();
+        int size = registered.length;
         try {
             for (int i = 0; i < size; i++) {
-                if (live.get(i) != registered.get(i)) {
+                if (live.get(i) != registered[i]) {
                     return false;
                 }
             }
@@ -49,11 +52,11 @@ final class Accessors {
     }
 
     int size() {
-        return states.size();
+        return states.length;
     }
 
     ThreadState state(int index) {
-        return states.get(index);
+        return states[index];
     }
 
     /** Where another moment's accessor stands among these, or -1. */
