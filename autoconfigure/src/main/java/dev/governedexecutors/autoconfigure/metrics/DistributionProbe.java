@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.springframework.core.Ordered;
 
@@ -18,13 +19,16 @@ final class DistributionProbe implements MeterFilter, Ordered {
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<AtomicBoolean> wanted = new ThreadLocal<>();
 
-    /** Registers the timer, and takes it out again unless a filter asked for its distribution. */
-    Optional<Timer> registerIfWanted(Timer.Builder builder, MeterRegistry registry) {
+    /**
+     * Registers the timer, and takes it out again unless a filter asked for its distribution. One that was there
+     * before, or that a filter denied, is not among those {@code made}, and is returned as it is.
+     */
+    Optional<Timer> registerIfWanted(Timer.Builder builder, MeterRegistry registry, Set<Meter> made) {
         AtomicBoolean answer = new AtomicBoolean();
         wanted.set(answer);
         try {
             Timer timer = builder.register(registry);
-            if (answer.get()) {
+            if (answer.get() || !made.contains(timer)) {
                 return Optional.of(timer);
             }
             registry.remove(timer);

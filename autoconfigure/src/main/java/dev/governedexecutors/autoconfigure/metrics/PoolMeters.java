@@ -19,9 +19,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.noop.NoopTimer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import java.util.function.ToDoubleFunction;
@@ -44,7 +46,11 @@ final class PoolMeters {
     private final Tags tags;
     private final List<Meter> meters = new ArrayList<>();
 
-    PoolMeters(GovernedExecutor pool, MeterRegistry registry, DistributionProbe probe) {
+    /** See {@link NewMeters}. Any other meter is another executor's, and not ours to feed or to remove. */
+    private final Set<Meter> made;
+
+    PoolMeters(GovernedExecutor pool, MeterRegistry registry, DistributionProbe probe, Set<Meter> made) {
+        this.made = made;
         this.pool = pool;
         this.registry = registry;
         this.probe = probe;
@@ -61,7 +67,7 @@ final class PoolMeters {
     }
 
     void remove() {
-        meters.forEach(registry::remove);
+        meters.stream().filter(made::contains).forEach(registry::remove);
     }
 
     /** Names, units and descriptions are ExecutorServiceMetrics', since Prometheus has one of each for a name. */
@@ -183,8 +189,14 @@ final class PoolMeters {
     }
 
     private void timer(String name, Function<PoolSnapshot, Timing> totals, LongBinaryOperator ofWaitAndRun) {
-        Timer full =
-                probe.registerIfWanted(Timer.builder(name).tags(tags), registry).orElse(null);
+        Timer full = probe.registerIfWanted(Timer.builder(name).tags(tags), registry, made)
+                .orElse(null);
+        if (full != null && !made.contains(full)) {
+            if (!(full instanceof NoopTimer)) {
+                log.warn("Pool '{}' does not feed timer '{}', which another executor has.", pool.name(), name);
+            }
+            return;
+        }
         if (full != null) {
             pool.addTimingListener((wait, run) -> full.record(ofWaitAndRun.applyAsLong(wait, run), NANOSECONDS));
             meters.add(full);

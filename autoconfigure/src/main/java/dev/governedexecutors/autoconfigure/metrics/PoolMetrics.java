@@ -14,6 +14,7 @@ final class PoolMetrics implements MeterBinder, AutoCloseable {
     private final GovernedExecutors executors;
     private final DistributionProbe probe;
     private final Map<String, List<PoolMeters>> bound = new HashMap<>();
+    private final NewMeters newMeters = new NewMeters();
     private boolean closed;
 
     PoolMetrics(GovernedExecutors executors, DistributionProbe probe) {
@@ -23,12 +24,14 @@ final class PoolMetrics implements MeterBinder, AutoCloseable {
 
     @Override
     public void bindTo(MeterRegistry registry) {
+        newMeters.listenTo(registry);
         executors.watch(pool -> bind(pool, registry), this::unbind);
     }
 
     private synchronized void bind(GovernedExecutor pool, MeterRegistry registry) {
         if (!closed) {
-            bound.computeIfAbsent(pool.name(), unused -> new ArrayList<>()).add(new PoolMeters(pool, registry, probe));
+            List<PoolMeters> meters = bound.computeIfAbsent(pool.name(), unused -> new ArrayList<>());
+            newMeters.track(made -> meters.add(new PoolMeters(pool, registry, probe, made)));
         }
     }
 

@@ -289,6 +289,24 @@ class PoolMetricsTest {
     }
 
     @Test
+    void anotherExecutorsMetersUnderThePoolsNameAreNeitherReplacedNorRemoved() {
+        ExecutorService jdk = Executors.newFixedThreadPool(7);
+        ExecutorServiceMetrics.monitor(registry, jdk, "reports");
+        Timer theirs = registry.get("executor").timer();
+
+        runner.run(context -> {
+            reports(context).submit(() -> {}).join();
+            assertThat(registry.get("executor").meter()).isSameAs(theirs);
+            assertThat(theirs.count()).isZero();
+            assertThat(value("executor.tasks", "outcome", "succeeded")).isEqualTo(1);
+        });
+
+        assertThat(value("executor.pool.max")).isEqualTo(7);
+        assertThat(registry.find("executor.tasks").meters()).isEmpty();
+        jdk.shutdown();
+    }
+
+    @Test
     void bootsSwitchTurnsEveryMeterOff() {
         runner.withPropertyValues("management.metrics.enable.executor=false").run(context -> {
             assertThat(context).hasNotFailed();
