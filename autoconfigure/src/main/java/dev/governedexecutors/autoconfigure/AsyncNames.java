@@ -29,6 +29,7 @@ import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.EmbeddedValueResolver;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.env.Environment;
@@ -161,10 +162,24 @@ final class AsyncNames {
     /** Judged by its class, since asking a configurer often makes an executor. */
     private boolean configurerChoosesExecutor() {
         return Arrays.stream(beans.getBeanNamesForType(AsyncConfigurer.class, true, false))
-                .map(bean -> beans.getType(bean, false))
-                .map(type -> type == null ? null : ReflectionUtils.findMethod(type, "getAsyncExecutor"))
-                .anyMatch(method ->
-                        method != null && !method.getDeclaringClass().getName().startsWith("org.springframework."));
+                .anyMatch(this::choosesExecutor);
+    }
+
+    private boolean choosesExecutor(String configurer) {
+        Class<?> type = typeAsMade(configurer);
+        Method method = type == null ? null : ReflectionUtils.findMethod(type, "getAsyncExecutor");
+        return method != null && !method.getDeclaringClass().getName().startsWith("org.springframework.");
+    }
+
+    /** Boot 4 replaces the application's configurer with a wrapper, whose class says nothing about it. */
+    private @Nullable Class<?> typeAsMade(String bean) {
+        if (beans.containsSingleton(bean)
+                && beans.containsBeanDefinition(bean)
+                && !beans.isFactoryBean(bean)
+                && beans.getMergedBeanDefinition(bean) instanceof RootBeanDefinition definition) {
+            return definition.getTargetType();
+        }
+        return beans.getType(bean, false);
     }
 
     /** As Spring does: the method's annotation, else that of the class that declares it. */

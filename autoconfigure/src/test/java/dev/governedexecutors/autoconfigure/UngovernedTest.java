@@ -33,6 +33,7 @@ import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.core.task.TaskExecutor;
 import org.springframework.core.task.support.TaskExecutorAdapter;
 import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -194,6 +195,20 @@ class UngovernedTest {
                         "executors.default-pool=general",
                         "executors.pools.timer.kind=scheduled",
                         "executors.default-scheduler=timer")
+                .run(context -> assertThat(context).hasNotFailed());
+    }
+
+    static class OwnConfigurer implements AsyncConfigurer {
+        @Override
+        public Executor getAsyncExecutor() {
+            return Runnable::run;
+        }
+    }
+
+    @Test
+    void bootsDefaultIsIdleWhereAConfigurerSendsPlainAsyncElsewhere() {
+        application("ungoverned=fail")
+                .withUserConfiguration(Wiring.PlainAsync.class, OwnConfigurer.class)
                 .run(context -> assertThat(context).hasNotFailed());
     }
 
