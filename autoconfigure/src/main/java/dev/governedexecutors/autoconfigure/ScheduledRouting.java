@@ -115,8 +115,13 @@ final class ScheduledRouting implements SchedulingConfigurer, DisposableBean {
 
     private List<String> otherThanPools(Class<?> type) {
         return Arrays.stream(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type))
-                .filter(name -> !beans.isTypeMatch(name, GovernedScheduler.class))
+                .filter(name -> !isDeclaredPool(name))
                 .toList();
+    }
+
+    /** A scheduler built in a bean method is no TaskScheduler, and Spring treats it as the application's own. */
+    private boolean isDeclaredPool(String name) {
+        return beans.isTypeMatch(name, GovernedScheduler.class) && beans.isTypeMatch(name, TaskScheduler.class);
     }
 
     /** The dependency has the schedules cancelled before their scheduler is destroyed. */

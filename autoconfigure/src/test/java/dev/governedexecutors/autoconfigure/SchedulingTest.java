@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.GovernedScheduler;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,6 +82,13 @@ class SchedulingTest {
         }
     }
 
+    static class OwnPool {
+        @Bean
+        GovernedScheduler own() {
+            return GovernedExecutor.builder("own").buildScheduler();
+        }
+    }
+
     static class OwnConfigurer implements SchedulingConfigurer, AutoCloseable {
         private final ScheduledExecutorService own = new OwnExecutor().own();
 
@@ -123,7 +131,7 @@ class SchedulingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {OwnScheduler.class, OwnExecutor.class, OwnConfigurer.class})
+    @ValueSource(classes = {OwnScheduler.class, OwnExecutor.class, OwnPool.class, OwnConfigurer.class})
     void theApplicationsOwnSchedulerKeepsPlainMethods(Class<?> own) {
         for (String other : List.of("platform", "scheduled")) {
             application(JOBS, "pools.other.kind=" + other)
