@@ -7,6 +7,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.interceptor.AsyncExecutionInterceptor;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -21,10 +22,10 @@ final class AsyncFailures implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
-        if (bean instanceof Advised proxy && !proxy.isFrozen()) {
+        for (Object layer = bean; layer instanceof Advised proxy; layer = AopProxyUtils.getSingletonTarget(layer)) {
             Advisor[] advisors = proxy.getAdvisors();
             for (int i = advisors.length - 1; i >= 0; i--) {
-                if (advisors[i] instanceof AsyncAnnotationAdvisor async) {
+                if (advisors[i] instanceof AsyncAnnotationAdvisor async && !proxy.isFrozen()) {
                     MethodInterceptor watch = AsyncFailures::watch;
                     proxy.addAdvisor(i + 1, new DefaultPointcutAdvisor(async.getPointcut(), watch));
                 }

@@ -17,7 +17,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.interceptor.AsyncUncaughtExceptionHandler;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -76,6 +78,28 @@ class AsyncMethodsTest {
             context.getBean(Jobs.class).run(AsyncMethodsTest::fail);
             assertThat(tasks(pool(context, "jobs")).failed()).isOne();
             assertThat(output).containsOnlyOnce("out of paper");
+        });
+    }
+
+    static class SecondProxy implements BeanPostProcessor {
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            if (!(bean instanceof Jobs)) {
+                return bean;
+            }
+            ProxyFactory outer = new ProxyFactory();
+            outer.setTarget(bean);
+            outer.setProxyTargetClass(true);
+            return outer.getProxy();
+        }
+    }
+
+    @Test
+    void aFailureCountsBehindAnotherPostProcessorsProxy() {
+        withHandler().withUserConfiguration(SecondProxy.class).run(context -> {
+            context.getBean(Jobs.class).run(AsyncMethodsTest::fail);
+            assertThat(tasks(pool(context, "jobs")).failed()).isOne();
+            assertThat(handled).hasSize(1);
         });
     }
 
