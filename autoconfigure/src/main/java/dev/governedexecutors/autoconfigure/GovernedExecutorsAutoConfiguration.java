@@ -87,6 +87,11 @@ public final class GovernedExecutorsAutoConfiguration {
     }
 
     @Bean
+    static SchedulePause governedExecutorsSchedulePause(GovernedExecutors executors) {
+        return new SchedulePause(executors);
+    }
+
+    @Bean
     static BeanPools governedExecutorsBeanPools(GovernedExecutors executors, ConfigurableListableBeanFactory beans) {
         return new BeanPools(executors, beans);
     }

@@ -10,7 +10,7 @@ import org.springframework.context.SmartLifecycle;
 /** Decides when the pools drain: after all that submits to them has stopped, and before any bean is destroyed. */
 final class PoolLifecycle implements SmartLifecycle, DestructionAwareBeanPostProcessor, DisposableBean {
     /** Below the web server, listener containers, and Spring's own executors and schedulers; those stop first. */
-    private static final int PHASE = Integer.MAX_VALUE / 2 - 1024;
+    static final int PHASE = Integer.MAX_VALUE / 2 - 1024;
 
     private enum Stage {
         /** The pools take work, though the context has not started them. */

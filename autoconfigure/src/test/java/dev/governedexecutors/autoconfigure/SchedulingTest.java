@@ -289,6 +289,21 @@ class SchedulingTest {
     }
 
     @Test
+    void aPausedContextHoldsPeriodicTasksUntilItIsRestarted() {
+        application(JOBS, "pools.night-jobs.max-size=1").run(context -> {
+            AtomicInteger runs = new AtomicInteger();
+            context.pause();
+            jobs(context).scheduleWithFixedDelay(runs::incrementAndGet, Duration.ofDays(1));
+            // Due later, on the one thread, so it would come after the periodic task's first run.
+            Future<Integer> seen = jobs(context).schedule(() -> runs.get(), 1, TimeUnit.MILLISECONDS);
+            assertThat(seen).succeedsWithin(PATIENCE).isEqualTo(0);
+
+            context.restart();
+            await().until(() -> runs.get() == 1);
+        });
+    }
+
+    @Test
     void stoppingRunsAOneOffThatIsSoonDueAndPausesPeriodicTasksUntilStart(CapturedOutput output) {
         application(JOBS).run(context -> {
             GovernedScheduler jobs = jobs(context);
