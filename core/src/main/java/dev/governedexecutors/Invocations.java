@@ -60,7 +60,10 @@ final class Invocations {
         List<Future<T>> futures = new ArrayList<>(checked.size());
         try {
             for (int failed = 1; ; failed++) {
-                while (done.isEmpty() && futures.size() < checked.size()) {
+                // A submission can take long, since it may wait for room or run on this thread.
+                while (done.isEmpty()
+                        && futures.size() < checked.size()
+                        && (futures.isEmpty() || end - System.nanoTime() > 0)) {
                     CompletableFuture<T> future = pool.submit(checked.get(futures.size()));
                     futures.add(future);
                     future.handle((result, thrown) -> done.add(future));

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
@@ -21,6 +22,8 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +44,15 @@ class PoliciesTest extends PoolTestBase {
 
     private GovernedExecutor full(RejectionPolicy policy) {
         return full(builder().rejectionPolicy(policy));
+    }
+
+    @Test
+    void invokeAnyRunsNoMoreTasksOnItsCallerOnceItsTimeIsUp() {
+        GovernedExecutor pool = full(CALLER_RUNS);
+        List<Callable<Integer>> tasks = List.of(Promises.failing(new Exception()), () -> 2);
+
+        assertThatThrownBy(() -> pool.invokeAny(tasks, 0, TimeUnit.SECONDS)).isInstanceOf(TimeoutException.class);
+        assertThat(pool.snapshot().tasks().callerRan()).isEqualTo(1);
     }
 
     @ParameterizedTest
