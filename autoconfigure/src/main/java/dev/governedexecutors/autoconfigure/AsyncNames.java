@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,6 +49,10 @@ import org.springframework.util.function.SingletonSupplier;
  * creates no bean.
  */
 final class AsyncNames {
+    /** Most of a context's beans, and none has a method to check. Reading theirs would add tens of milliseconds. */
+    private static final Pattern FRAMEWORK = Pattern.compile(
+            "(java|io\\.micrometer|org\\.springframework\\.(aop|beans|boot|context|core|http|scheduling|web))\\.");
+
     private static final Logger log = LoggerFactory.getLogger(AsyncNames.class);
     private static final int MOST_NAMES_SHOWN = 20;
 
@@ -300,7 +305,10 @@ final class AsyncNames {
             Class<?> type = beans.containsSingleton(bean)
                     ? AutoProxyUtils.determineTargetClass(beans, bean)
                     : beans.getType(bean, false);
-            if (type != null && AnnotationUtils.isCandidateClass(type, Async.class) && isInspectable(type)) {
+            if (type != null
+                    && !FRAMEWORK.matcher(type.getName()).lookingAt()
+                    && AnnotationUtils.isCandidateClass(type, Async.class)
+                    && isInspectable(type)) {
                 classes.add(ClassUtils.getUserClass(type));
             }
         }

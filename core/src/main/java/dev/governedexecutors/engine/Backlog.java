@@ -16,7 +16,6 @@ final class Backlog {
     private final Timekeeper clock;
     private @Nullable Turns turns;
     private int scheduledRuns;
-    private int overtakers;
 
     Backlog(Timekeeper clock) {
         this.clock = clock;
@@ -29,11 +28,6 @@ final class Backlog {
     /** The tasks here that use their schedule's place, and not one of their own. */
     int scheduledRuns() {
         return scheduledRuns;
-    }
-
-    /** Whether a task that has yet to be collected could go before a ready one here. */
-    boolean hasOvertakers() {
-        return overtakers > 0;
     }
 
     /** Notes an accepted task's key, if any, and says whether it may start. */
@@ -71,7 +65,7 @@ final class Backlog {
     private void index(Turns index, Task task, boolean ready) {
         Turns.Entry entry = index.add(task);
         task.holder = entry;
-        overtakers += task.route().overtakes() ? 1 : 0;
+
         if (ready) {
             index.ready(entry);
         } else {
@@ -86,7 +80,7 @@ final class Backlog {
         if (turns != null) {
             Turns.Entry entry = (Turns.Entry) requireNonNull(task.holder);
             task.holder = null;
-            overtakers -= task.route().overtakes() ? 1 : 0;
+
             turns.remove(entry);
             if (!entry.ready) {
                 keys.unfollow(entry);

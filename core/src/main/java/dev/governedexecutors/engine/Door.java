@@ -23,7 +23,7 @@ final class Door {
     /** Written under the floor's lock. */
     private volatile int bound;
 
-    /** Likewise. A keyed task may need a place although a slot is free. */
+    /** Likewise. For tasks from views: a keyed one may need a place although a slot is free. */
     private volatile int keyedBound;
 
     /** Likewise. A bound that comes from a forecast goes out of date, even if nothing happens. */
@@ -31,6 +31,9 @@ final class Door {
 
     /** Written under both locks: set while the bound is exact, and so can refuse a plain task as well as accept one. */
     private volatile @Nullable Verdict full;
+
+    /** Written under both locks: whether tasks with a priority or a tenant may come this way. */
+    boolean overtaking;
 
     /** The door's lock, and what it guards. */
     private static final class Tail extends Mutex {
@@ -43,7 +46,7 @@ final class Door {
     }
 
     /** Accepts the task, unless the pool is at or near a limit. */
-    boolean offer(Task task, boolean keyed) {
+    boolean offer(Task task, Route route) {
         if (bell.getPlain() != null) {
             // Waking a worker is the deepest call here, and must not be left half done.
             Headroom.require(task.acceptedAt);
@@ -51,7 +54,7 @@ final class Door {
         Tail end = tail;
         end.lock();
         try {
-            int room = task.acceptedAt >= boundUntil ? 0 : keyed ? keyedBound : bound;
+            int room = task.acceptedAt >= boundUntil ? 0 : boundFor(route);
             if (end.appended - end.releasedSeen >= room) {
                 long released = inbox.released();
                 if (end.appended - released >= room) {
@@ -71,6 +74,13 @@ final class Door {
             sleeper.wake();
         }
         return true;
+    }
+
+    private int boundFor(Route route) {
+        if (!route.reorders()) {
+            return bound;
+        }
+        return route.overtakes() && !overtaking ? 0 : keyedBound;
     }
 
     /** Refuses and counts a plain task, if the pool was just found full and still is. Takes only the door's lock. */

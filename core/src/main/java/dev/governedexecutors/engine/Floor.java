@@ -78,6 +78,7 @@ final class Floor extends Mutex {
     private long publishedUntil = Timekeeper.NEVER;
     private int limit;
     private boolean holdsDoor;
+    private boolean overtaken;
     private @Nullable Verdict foundFull;
 
     Floor(PoolSettings settings, PoolHost host, Threads threads, Runner runner, Timekeeper clock) {
@@ -110,6 +111,9 @@ final class Floor extends Mutex {
     }
 
     void limit(int slots) {
+        if (overtaken) {
+            collect();
+        }
         limit = slots;
         collect();
     }
@@ -146,6 +150,12 @@ final class Floor extends Mutex {
                 && doorBound() == held()) {
             foundFull = losses.refusal(task, Reason.QUEUE_FULL, now);
         }
+    }
+
+    /** Under both locks. From the first task that may overtake others, the inbox is read whole before a slot is given. */
+    void expectOvertakers() {
+        overtaken = true;
+        door.overtaking = tuning.tenantPlaces() == Integer.MAX_VALUE;
     }
 
     /** Brings in all that the door has accepted. */
@@ -243,7 +253,7 @@ final class Floor extends Mutex {
      * @return whether this was its outcome; false if it had one already
      */
     boolean end(Task task, Outcome outcome, long now) {
-        if (backlog.hasOvertakers()) {
+        if (overtaken) {
             // The slot goes to the best of all that wait, and some may still be in the inbox.
             collect();
         }

@@ -44,7 +44,7 @@ final class Gate {
         task.acceptedAt = now;
         task.deadline =
                 route.longLived() ? Timekeeper.NEVER : now + Math.min(route.deadline(), floor.tuning.deadline());
-        return (!inline && route.passesDoor() && door.offer(task, route.key() != null)) || judge(task, withPolicy, now);
+        return (!inline && route.passesDoor() && door.offer(task, route)) || judge(task, withPolicy, now);
     }
 
     private boolean judge(Task task, boolean withPolicy, long now) {
@@ -55,6 +55,9 @@ final class Gate {
         Reason reason;
         floor.lockAll();
         try {
+            if (task.route().overtakes()) {
+                floor.expectOvertakers();
+            }
             boolean onCaller = inline && !task.route().longLived();
             reason = onCaller ? floor.admission.refusesAnywhere(task, now) : floor.admission.admit(task, now);
             if (reason != null && Overflow.isForWantOfRoom(task, reason, floor.tuning)) {

@@ -40,9 +40,9 @@ record Route(
         return key != null || overtakes();
     }
 
-    /** Whether its tasks may wait in the inbox: they are never refused while there are places, and overtake no one. */
+    /** Whether its tasks may wait in the inbox: unless a setting says so, they are not refused while there are places. */
     boolean passesDoor() {
-        return deadline >= Timekeeper.NEVER && !overtakes() && !longLived;
+        return deadline >= Timekeeper.NEVER && !longLived;
     }
 
     /** Whether a task may go before an earlier one that is ready. */
@@ -51,7 +51,7 @@ record Route(
     }
 
     boolean isPlain() {
-        return key == null && passesDoor();
+        return !reorders() && passesDoor();
     }
 
     /** A user's key, hashed outside the lock. Its {@code equals} is the one piece of user code that runs under it. */

@@ -37,7 +37,7 @@ class DoorTest {
         floor.lock();
         floor.crew.report(worker);
         assertThat(floor.begin(worker, 0)).isNull();
-        assertThat(floor.door.offer(new Task(null), false)).isTrue();
+        assertThat(floor.door.offer(new Task(null), Route.PLAIN)).isTrue();
         floor.crew.rest(worker, false);
         assertThat(floor.door.bell).hasValue(worker);
         floor.unlockAsWorker();
