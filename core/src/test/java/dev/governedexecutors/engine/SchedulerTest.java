@@ -178,7 +178,9 @@ class SchedulerTest extends OnAFakeClock {
         pass(2, pool);
         assertThat(runs).hasValue(0);
         pool.resume();
-        pass(1, pool);
+        // The run is overdue. Moving the clock now could let the next one fall due as well.
+        clock.advance(Duration.ZERO);
+        idle(pool);
         assertThat(runs).hasValue(1);
     }
 
