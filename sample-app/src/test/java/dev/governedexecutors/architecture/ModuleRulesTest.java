@@ -51,6 +51,7 @@ class ModuleRulesTest {
         "health, org.springframework.boot.health..",
         "refresh, org.springframework.cloud..",
         "context, io.micrometer.context..",
+        "context, ch.qos.logback..",
         "context, org.springframework.security..",
         "web page, org.springframework.web..",
         "web page, org.springframework.http..",
@@ -86,11 +87,11 @@ class ModuleRulesTest {
     }
 
     @Test
-    void nothingDependsOnAJsonLibraryOrALoggingBackend() {
+    void nothingDependsOnAJsonLibrary() {
         noClasses()
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("com.fasterxml.jackson..", "tools.jackson..", "ch.qos.logback..")
+                .resideInAnyPackage("com.fasterxml.jackson..", "tools.jackson..")
                 .check(CLASSES);
     }
 }
