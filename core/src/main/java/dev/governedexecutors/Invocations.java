@@ -2,6 +2,7 @@ package dev.governedexecutors;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.governedexecutors.engine.Pool;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -12,7 +13,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code invokeAll} and {@code invokeAny}, on the pool's own futures. The JDK's versions wrap each task in a future that
@@ -31,7 +34,8 @@ final class Invocations {
         List<Future<T>> futures = new ArrayList<>(checked.size());
         try {
             for (Callable<T> task : checked) {
-                futures.add(nanos > 0 && end - System.nanoTime() > 0 ? pool.submit(task) : cancelled());
+                Future<T> future = nanos > 0 && end - System.nanoTime() > 0 ? submit(pool, task, end) : null;
+                futures.add(future != null ? future : cancelled());
             }
             for (Future<T> future : futures) {
                 try {
@@ -64,7 +68,10 @@ final class Invocations {
                 while (done.isEmpty()
                         && futures.size() < checked.size()
                         && (futures.isEmpty() || end - System.nanoTime() > 0)) {
-                    CompletableFuture<T> future = pool.submit(checked.get(futures.size()));
+                    CompletableFuture<T> future = submit(pool, checked.get(futures.size()), end);
+                    if (future == null) {
+                        break;
+                    }
                     futures.add(future);
                     future.handle((result, thrown) -> done.add(future));
                 }
@@ -82,6 +89,20 @@ final class Invocations {
             }
         } finally {
             cancelAll(futures);
+        }
+    }
+
+    /** Returns null if the time ran out before the pool had room. */
+    private static <T> @Nullable CompletableFuture<T> submit(PoolView pool, Callable<T> task, long end) {
+        try {
+            return pool.submit(Pool.impatient(task, Math.max(0, end - System.nanoTime())));
+        } catch (RejectedExecutionException refused) {
+            if (end - System.nanoTime() <= 0
+                    && refused instanceof Refusal why
+                    && why.reason() != Refusal.Reason.SHUTDOWN) {
+                return null;
+            }
+            throw refused;
         }
     }
 

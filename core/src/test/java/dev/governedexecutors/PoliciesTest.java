@@ -326,4 +326,14 @@ class PoliciesTest extends PoolTestBase {
         assertThat(pool.tryExecute(NOTHING)).isFalse();
         assertThat(addsUp(pool).tasks().rejections()).isEqualTo(Map.of(QUEUE_FULL, 302L, SHUTDOWN, 1L));
     }
+
+    @Test
+    void theTimeLimitOfInvokeAllAndInvokeAnyEndsAWaitForRoom() throws Exception {
+        GovernedExecutor pool = full(builder().rejectionPolicy(BLOCK).blockTimeout(Duration.ofHours(1)));
+        List<Callable<Integer>> tasks = List.of(() -> 1, () -> 2);
+
+        assertThat(pool.invokeAll(tasks, 20, TimeUnit.MILLISECONDS)).hasSize(2).allMatch(Future::isCancelled);
+        assertThatThrownBy(() -> pool.invokeAny(tasks, 20, TimeUnit.MILLISECONDS))
+                .isInstanceOf(TimeoutException.class);
+    }
 }

@@ -108,7 +108,8 @@ final class Overflow {
 
     private Runnable block(Task task, Reason reason) {
         WaitingRoom.Waiter waiter = floor.waitingRoom.join(task, reason);
-        return () -> refuse(waiter.await(floor.tuning.blockTimeout()));
+        long patience = Math.min(floor.tuning.blockTimeout(), Impatient.patienceOf(task));
+        return () -> refuse(waiter.await(patience));
     }
 
     private void refuse(@Nullable Verdict verdict) {

@@ -14,6 +14,7 @@ import dev.governedexecutors.SettingsBuilder;
 import dev.governedexecutors.engine.diagnosis.Figures;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -56,6 +57,11 @@ public class Pool extends Submitter implements GovernedExecutor {
     /** See {@link GovernedExecutor#markCurrentTaskFailed}. */
     public static void markCurrentTaskFailed(Throwable failure) {
         Worker.markCurrentTaskFailed(requireNonNull(failure, "failure"));
+    }
+
+    /** The task, marked so that its submitter waits for room under {@code block} for at most that many nanoseconds. */
+    public static <T> Callable<T> impatient(Callable<T> task, long nanos) {
+        return new Impatient<>(task, nanos);
     }
 
     @Override

@@ -89,6 +89,9 @@ final class Schedule<V extends @Nullable Object> implements ScheduledFuture<V> {
                 cancelled = true;
                 future.decide(null, why);
                 floor.agenda.end(this, mayInterruptIfRunning);
+            } else if (isPeriodic() && run != null && mayInterruptIfRunning) {
+                // Shutdown has ended the schedule and left this run to finish.
+                floor.cancel(run, true);
             }
         } finally {
             floor.unlock();

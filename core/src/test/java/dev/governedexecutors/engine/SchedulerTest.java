@@ -194,4 +194,18 @@ class SchedulerTest extends OnAFakeClock {
         far.cancel(false);
         until(() -> pool.snapshot().poolSize() == 0);
     }
+
+    @Test
+    void aRunThatShutdownLeftToFinishCanStillBeInterrupted() {
+        GovernedScheduler pool = scheduler(sized(1, 2));
+        Hold run = hold();
+        ScheduledFuture<?> schedule = pool.scheduleAtFixedRate(run, 1, 1, SECONDS);
+        clock.advance(Duration.ofSeconds(1));
+        run.awaitEntered(1);
+        pool.shutdown();
+        run.assertNotInterrupted();
+
+        assertThat(schedule.cancel(true)).isTrue();
+        run.awaitInterrupt();
+    }
 }
