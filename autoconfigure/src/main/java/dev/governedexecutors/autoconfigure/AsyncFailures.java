@@ -1,6 +1,7 @@
 package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.GovernedExecutor;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -39,7 +40,9 @@ final class AsyncFailures implements BeanPostProcessor {
             return call.proceed();
         } catch (Throwable failure) {
             if (!Future.class.isAssignableFrom(call.getMethod().getReturnType()) && !runByItsCaller()) {
-                GovernedExecutor.markCurrentTaskFailed(failure);
+                // Spring gives the handler the cause, so that is what the operator should see too.
+                Throwable cause = failure instanceof ExecutionException ? failure.getCause() : null;
+                GovernedExecutor.markCurrentTaskFailed(cause != null ? cause : failure);
             }
             throw failure;
         }

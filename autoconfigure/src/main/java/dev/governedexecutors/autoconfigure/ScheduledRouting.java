@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.Ordered;
 import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.SchedulingConfigurer;
 import org.springframework.scheduling.concurrent.ConcurrentTaskScheduler;
@@ -30,8 +32,9 @@ import org.springframework.scheduling.config.TaskSchedulerRouter;
  * where it would go with no pools. Bean flags cannot do that: Spring takes any {@code TaskScheduler} before the
  * application's {@code ScheduledExecutorService}, and ignores names once a configurer has set a scheduler.
  */
-// Not Ordered, so that it comes after the application's configurers and sees what they set.
-final class ScheduledRouting implements SchedulingConfigurer, DisposableBean {
+final class ScheduledRouting implements SchedulingConfigurer, Ordered, SmartInitializingSingleton, DisposableBean {
+    private static final String LAST_WORD = "governedExecutorsScheduledRoutingAgain";
+
     private final Declarations declarations;
     private final ConfigurableListableBeanFactory beans;
     private volatile @Nullable ScheduledExecutorService lastResort;
@@ -41,12 +44,25 @@ final class ScheduledRouting implements SchedulingConfigurer, DisposableBean {
         this.beans = beans;
     }
 
+    /** First, since a configurer may schedule tasks at once. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    /** And last, since one may set a scheduler. Spring lists a registered singleton after every defined bean. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        SchedulingConfigurer unordered = registrar -> configureTasks(registrar);
+        beans.registerSingleton(LAST_WORD, unordered);
+    }
+
     @Override
     public void configureTasks(ScheduledTaskRegistrar registrar) {
-        if (declarations.schedulers().isEmpty()) {
+        TaskScheduler before = Objects.requireNonNull(registrar.getScheduler());
+        if (declarations.schedulers().isEmpty() || before instanceof PoolRouter) {
             return;
         }
-        TaskScheduler before = Objects.requireNonNull(registrar.getScheduler());
         boolean configured = before.getClass() != TaskSchedulerRouter.class;
         String defaultScheduler = declarations.defaultScheduler();
         if (configured && defaultScheduler != null && !before.equals(beans.getBean(defaultScheduler))) {
@@ -55,27 +71,19 @@ final class ScheduledRouting implements SchedulingConfigurer, DisposableBean {
         Set<String> poolNames = declarations.schedulers().stream()
                 .flatMap(pool -> PoolNames.of(pool).stream())
                 .collect(Collectors.toSet());
-        TaskSchedulerRouter router = new TaskSchedulerRouter() {
-            @Override
-            protected TaskScheduler determineQualifiedScheduler(String name) {
-                return poolNames.contains(name) ? beans.getBean(name, TaskScheduler.class) : before;
-            }
-
-            @Override
-            protected TaskScheduler determineDefaultScheduler() {
-                if (defaultScheduler != null) {
-                    return beans.getBean(defaultScheduler, TaskScheduler.class);
-                }
-                return configured ? before : asWithoutPools(before);
-            }
-        };
+        PoolRouter router = new PoolRouter(
+                before,
+                name -> poolNames.contains(name) ? beans.getBean(name, TaskScheduler.class) : before,
+                () -> defaultScheduler != null
+                        ? beans.getBean(defaultScheduler, TaskScheduler.class)
+                        : configured ? before : asWithoutPools(before));
         router.setBeanFactory(beans);
         registrar.setTaskScheduler(router);
     }
 
     private SettingFault overridden() {
         String suspects = Arrays.stream(beans.getBeanNamesForType(SchedulingConfigurer.class))
-                .filter(name -> !beans.isTypeMatch(name, ScheduledRouting.class))
+                .filter(name -> !name.equals(LAST_WORD) && !beans.isTypeMatch(name, ScheduledRouting.class))
                 .map(name -> BeanDescription.of(name, beans))
                 .collect(Collectors.joining(" or "));
         return declarations.fault(

@@ -72,6 +72,23 @@ class AsyncMethodsTest {
         });
     }
 
+    static class Joins {
+        @Async("jobs")
+        public void join() throws Exception {
+            CompletableFuture.failedFuture(new ArithmeticException()).get();
+        }
+    }
+
+    @Test
+    void theLastFailureIsTheCauseThatTheHandlerGets() {
+        withHandler().withBean(Joins.class).run(context -> {
+            context.getBean(Joins.class).join();
+            assertThat(tasks(pool(context, "jobs")).failed()).isOne();
+            assertThat(handled).singleElement().isInstanceOf(ArithmeticException.class);
+            assertThat(pool(context, "jobs").snapshot().lastFailure().type()).endsWith("ArithmeticException");
+        });
+    }
+
     @Test
     void withNoHandlerTheFailureIsLoggedOnce(CapturedOutput output) {
         runner.run(context -> {

@@ -10,11 +10,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.GovernedScheduler;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -26,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -33,6 +36,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.annotation.Order;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.task.TaskRejectedException;
 import org.springframework.scheduling.TaskScheduler;
@@ -169,6 +173,64 @@ class SchedulingTest {
                 .withUserConfiguration(Jobs.class, OwnConfigurer.class)
                 .run(context -> assertThat(report(context))
                         .contains("executors.default-scheduler", "would be overridden", "OwnConfigurer"));
+    }
+
+    @AutoConfiguration(after = GovernedExecutorsAutoConfiguration.class)
+    static class LateConfigurer extends OwnConfigurer {}
+
+    @Test
+    void aConfigurerFromALaterAutoConfigurationLeavesNamedMethodsOnTheirPool() {
+        application(JOBS)
+                .withConfiguration(AutoConfigurations.of(LateConfigurer.class))
+                .withUserConfiguration(Jobs.class)
+                .run(context -> assertThreads(context, "own-", "night-jobs-"));
+    }
+
+    @Test
+    void aTaskThatAConfigurerSchedulesAtOnceRunsOnTheDefaultScheduler() {
+        CompletableFuture<String> thread = new CompletableFuture<>();
+        application(JOBS, "default-scheduler=night-jobs")
+                .withUserConfiguration(Jobs.class, Eager.class)
+                .withBean(
+                        Runnable.class,
+                        () -> () -> thread.complete(Thread.currentThread().getName()))
+                .run(context ->
+                        assertThat(thread).succeedsWithin(PATIENCE).asString().startsWith("night-jobs-"));
+    }
+
+    @Order(0)
+    record Eager(Runnable task) implements SchedulingConfigurer {
+        @Override
+        public void configureTasks(ScheduledTaskRegistrar registrar) {
+            registrar.getScheduler().schedule(task, Instant.now());
+        }
+    }
+
+    @EnableScheduling
+    static class Delayed {
+        final CountDownLatch ran = new CountDownLatch(4);
+
+        @Scheduled(initialDelay = 1)
+        @Scheduled(initialDelay = 1, scheduler = "nightJobs")
+        @Scheduled(initialDelay = 1, fixedRate = 3_600_000, scheduler = "nightJobs")
+        @Scheduled(initialDelay = 1, fixedDelay = 3_600_000, scheduler = "nightJobs")
+        void run() {
+            ran.countDown();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 1})
+    void initialDelaysHoldWhereAConfigurersSchedulerHasAClockOfItsOwn(int daysAhead) {
+        try (SimpleAsyncTaskScheduler own = new SimpleAsyncTaskScheduler()) {
+            own.setClock(Clock.offset(Clock.systemUTC(), Duration.ofDays(daysAhead)));
+            application(JOBS)
+                    .withUserConfiguration(Delayed.class)
+                    .withBean(SchedulingConfigurer.class, () -> registrar -> registrar.setScheduler(own))
+                    .run(context -> assertThat(
+                                    context.getBean(Delayed.class).ran.await(30, TimeUnit.SECONDS))
+                            .isTrue());
+        }
     }
 
     @Test
