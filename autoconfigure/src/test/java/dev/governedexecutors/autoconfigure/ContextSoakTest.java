@@ -57,13 +57,19 @@ class ContextSoakTest {
         await().pollInSameThread()
                 .atMost(PATIENCE)
                 .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
-                        .filteredOn(thread -> !before.contains(thread))
+                        .filteredOn(thread -> !before.contains(thread) && !servesVirtualThreads(thread))
                         .extracting(Thread::getName)
                         .isEmpty());
         await().pollInSameThread().atMost(PATIENCE).untilAsserted(() -> {
             clearSoftReferences();
             assertThat(loaders).filteredOn(loader -> loader.get() != null).isEmpty();
         });
+    }
+
+    /** The JVM starts these with its first virtual thread, and keeps them. */
+    private static boolean servesVirtualThreads(Thread thread) {
+        return thread.getClass().getSimpleName().equals("CarrierThread")
+                || thread.getName().startsWith("VirtualThread-");
     }
 
     private WeakReference<ClassLoader> deployAndStop() {

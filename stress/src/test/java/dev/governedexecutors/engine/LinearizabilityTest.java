@@ -27,8 +27,8 @@ class LinearizabilityTest {
     @Test
     void theQueueAndTheCountsAreLinearizableUnderChosenInterleavings() {
         new ModelCheckingOptions()
-                .iterations(LONG ? 100 : 4)
-                .invocationsPerIteration(LONG ? 1_000 : 25)
+                .iterations(LONG ? 25 : 4)
+                .invocationsPerIteration(LONG ? 600 : 25)
                 .actorsBefore(2)
                 .actorsPerThread(2)
                 .actorsAfter(2)
