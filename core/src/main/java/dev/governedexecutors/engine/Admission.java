@@ -22,6 +22,17 @@ final class Admission {
         return reason;
     }
 
+    /** Under both locks, after a task was accepted: lets the door accept others with much the same deadline of their own. */
+    void expectMoreLike(Task task) {
+        long deadline = task.route().deadline();
+        if (deadline < Timekeeper.NEVER && task.hasDeadline()) {
+            long least = deadline - deadline / 4;
+            long bound = (long) floor.limit() + floor.pace.predictor.positionsWithin(least);
+            floor.door.admitOn(new Door.Terms(
+                    least, (int) Math.min(bound, Integer.MAX_VALUE), floor.patrol.dueAt(), floor.pace.staleAt()));
+        }
+    }
+
     /** The reasons that no amount of room would change. */
     @Nullable
     Reason refusesAnywhere(Task task, long now) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The fields here change seldom, so both sides read them from their own caches. What changes with every task is in
  * {@link Tail} and {@link Inbox}.
  */
-final class Door {
+final class Door extends Padded {
     private static final long UNKNOWN = Long.MIN_VALUE / 2;
 
     /** The parked worker that the next producer must wake. Set under the floor's lock; anyone may take it. */
@@ -35,6 +35,29 @@ final class Door {
     /** Written under both locks: whether tasks with a priority or a tenant may come this way. */
     boolean overtaking;
 
+    /**
+     * Written under both locks. A submitter reads it with none, and gets a recent one. It must not read the floor's, whose cache
+     * line the workers write with every task.
+     */
+    Tuning tuning;
+
+    Door(Tuning tuning) {
+        this.tuning = tuning;
+    }
+
+    /**
+     * On what terms a task with a deadline of its own may pass.
+     *
+     * @param least the shortest such deadline that the bound was worked out for
+     * @param round when the patrol will see the inbox; an earlier deadline would be missed
+     * @param until when the forecast behind the bound goes out of date
+     */
+    record Terms(long least, int bound, long round, long until) {
+        int boundFor(Task task, Route route) {
+            return route.deadline() >= least && task.deadline >= round && task.acceptedAt < until ? bound : 0;
+        }
+    }
+
     /** The door's lock, and what it guards. */
     private static final class Tail extends Mutex {
         Task last = new Task(null);
@@ -43,6 +66,10 @@ final class Door {
 
         /** Plain tasks that {@link #refusal} has turned away, and that the ledger has yet to count. */
         long refused;
+
+        /** Set under both locks, and void once they are next taken. */
+        @Nullable
+        Terms terms;
     }
 
     /** Accepts the task, unless the pool is at or near a limit. */
@@ -54,7 +81,7 @@ final class Door {
         Tail end = tail;
         end.lock();
         try {
-            int room = task.acceptedAt >= boundUntil ? 0 : boundFor(route);
+            int room = task.acceptedAt >= boundUntil ? 0 : boundFor(task, route);
             if (end.appended - end.releasedSeen >= room) {
                 long released = inbox.released();
                 if (end.appended - released >= room) {
@@ -76,11 +103,20 @@ final class Door {
         return true;
     }
 
-    private int boundFor(Route route) {
+    private int boundFor(Task task, Route route) {
+        if (route.deadline() < Timekeeper.NEVER) {
+            Terms terms = tail.terms;
+            return terms == null || route.reorders() ? 0 : Math.min(bound, terms.boundFor(task, route));
+        }
         if (!route.reorders()) {
             return bound;
         }
         return route.overtakes() && !overtaking ? 0 : keyedBound;
+    }
+
+    /** Under both locks. */
+    void admitOn(Terms terms) {
+        tail.terms = terms;
     }
 
     /** Refuses and counts a plain task, if the pool was just found full and still is. Takes only the door's lock. */
@@ -120,6 +156,7 @@ final class Door {
         tail.lock();
         long refused = tail.refused;
         tail.refused = 0;
+        tail.terms = null;
         return refused;
     }
 

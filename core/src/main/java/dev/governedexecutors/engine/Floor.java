@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>while a slot is free and a worker is parked, one parked worker, the scout, is awake or hangs on the door's bell.
  * </ul>
  *
- * <p>The bell is the only race outside the locks. A producer writes the inbox and then reads the bell; the floor writes
+ * <p>The bell is one of two races outside the locks. A producer writes the inbox and then reads the bell; the floor writes
  * the bell and then reads the inbox. All four are volatile, so at least one side sees the other and wakes the scout.
  * The scout takes a task and appoints the next scout, so one wake-up is in flight at a time, and still every task that
  * has a slot starts although the others block.
@@ -38,11 +38,15 @@ import org.jspecify.annotations.Nullable;
  * with the counts, and published after it. Interrupts are sent under the lock, and a worker clears its flag under the
  * lock, so one cannot reach the wrong task.
  *
+ * <p>A worker whose future has no dependents begins its next task before it publishes, and so holds that task <em>in
+ * hand</em>. A stage can still come in between, and block. So the worker claims the task with a compare-and-set before
+ * it runs it, and until then the patrol, a cancel or a shutdown can {@link #takeBack} the task as one that never began.
+ *
  * <p>Running tasks are in no list, and the inbox is read no further than a worker needs. Each reference stored in a
  * long-lived object costs a memory fence under G1, and a plain task's whole way makes only three.
  */
 final class Floor extends Mutex {
-    final Door door = new Door();
+    final Door door;
 
     final Timekeeper clock;
     final Backlog backlog;
@@ -62,7 +66,6 @@ final class Floor extends Mutex {
     // Written under both locks.
     volatile PoolSettings settings;
 
-    /** Immutable, so a submitter may read it without a lock; it then gets a recent one. */
     Tuning tuning;
 
     Chores chores = new Chores();
@@ -71,7 +74,7 @@ final class Floor extends Mutex {
     /** Futures and log lines that workers and couriers have yet to deliver. */
     int telling;
 
-    final Inbox inbox = door.inbox;
+    final Inbox inbox;
     private int running;
     private int publishedBound;
     private int publishedKeyed;
@@ -84,6 +87,8 @@ final class Floor extends Mutex {
     Floor(PoolSettings settings, PoolHost host, Threads threads, Runner runner, Timekeeper clock) {
         this.settings = settings;
         this.tuning = Tuning.of(settings);
+        this.door = new Door(tuning);
+        this.inbox = door.inbox;
         this.limit = tuning.leastLimit();
         this.clock = clock;
         this.backlog = new Backlog(clock);
@@ -220,7 +225,9 @@ final class Floor extends Mutex {
             task.holder = worker;
             // The worker read the clock before it had the lock, perhaps before this task came.
             worker.startedAt = Math.max(now, task.acceptedAt);
-            ledger.waits.record(worker.startedAt - task.acceptedAt, now);
+            if (!task.takenBack) {
+                ledger.waits.record(worker.startedAt - task.acceptedAt, now);
+            }
             if (!task.route().longLived()) {
                 pace.began(worker, running);
             }
@@ -228,6 +235,23 @@ final class Floor extends Mutex {
             patrol.comeBy(worker.startedAt + tuning.runTimeout());
         }
         return task;
+    }
+
+    /** Undoes {@link #begin}, if the worker's task is still in hand: it is then the first of those that have a slot. */
+    boolean takeBack(Worker worker) {
+        Task task = worker.task;
+        if (task == null || !worker.claimFromHand()) {
+            return false;
+        }
+        running--;
+        worker.task = null;
+        worker.cohort = null;
+        task.holder = null;
+        task.takenBack = true;
+        task.state = Task.STARTING;
+        starting.addFirst(task);
+        crew.sendToTell(worker, false, worker.freeSince);
+        return true;
     }
 
     private @Nullable Task takeNext() {
@@ -303,6 +327,9 @@ final class Floor extends Mutex {
 
     /** Settles a task as cancelled, unless it has an outcome. */
     boolean cancel(Task task, boolean interrupt) {
+        if (task.state == Task.RUNNING) {
+            takeBack(task.worker());
+        }
         boolean decisive = settle(task, Outcome.CANCELLED, null);
         if (decisive && interrupt && task.state == Task.LINGERING) {
             task.worker().interrupt();

@@ -24,10 +24,16 @@ final class Gate {
         this.overflow = new Overflow(floor, runner, host);
     }
 
+    /** The MDC entry that names a task's tenant, if any. */
+    @Nullable
+    String tenantMdcKey() {
+        return door.tuning.tenantMdcKey();
+    }
+
     /** The refusal, if the door can give it before anything is made or captured for the task. */
     @Nullable
     Verdict refusalAtDoor(Route route, boolean withPolicy) {
-        return (!withPolicy || floor.tuning.policy() == RejectionPolicy.ABORT) && route.isPlain()
+        return (!withPolicy || door.tuning.policy() == RejectionPolicy.ABORT) && route.isPlain()
                 ? door.refusal()
                 : null;
     }
@@ -42,9 +48,8 @@ final class Gate {
         runner.prepare(task);
         long now = clock.now();
         task.acceptedAt = now;
-        task.deadline =
-                route.longLived() ? Timekeeper.NEVER : now + Math.min(route.deadline(), floor.tuning.deadline());
-        return (!inline && route.passesDoor() && door.offer(task, route)) || judge(task, withPolicy, now);
+        task.deadline = route.longLived() ? Timekeeper.NEVER : now + Math.min(route.deadline(), door.tuning.deadline());
+        return (!inline && !route.longLived() && door.offer(task, route)) || judge(task, withPolicy, now);
     }
 
     private boolean judge(Task task, boolean withPolicy, long now) {
@@ -71,6 +76,7 @@ final class Gate {
                 sequel = overflow.callerRuns(task);
             } else if (reason == null) {
                 noThread = floor.crew.hireFor(task);
+                floor.admission.expectMoreLike(task);
             } else if (withPolicy) {
                 sequel = overflow.apply(policy, task, reason, now);
             } else {

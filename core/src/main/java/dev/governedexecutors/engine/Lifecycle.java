@@ -86,6 +86,7 @@ final class Lifecycle {
     private List<Runnable> abandonAll() {
         List<Runnable> unstarted = new ArrayList<>();
         long now = floor.clock.now();
+        floor.crew.workers().forEach(floor::takeBack);
         Losses.Loss loss = floor.losses.loss(Reason.SHUTDOWN, now);
         while (true) {
             Task task = floor.starting.isEmpty() ? floor.backlog.oldest() : floor.starting.first();

@@ -13,7 +13,8 @@ import java.util.concurrent.locks.ReentrantLock;
 class Mutex extends Padded {
     private static final VarHandle HELD = Handles.of(MethodHandles.lookup(), Mutex.class, "held", int.class);
 
-    private static final int YIELDS = 64;
+    private static final int TRIES = 16;
+    private static final long BETWEEN_TRIES = 4_000;
     private static final long SHORTEST_NAP = 10_000;
     private static final long LONGEST_NAP = 500_000;
 
@@ -37,11 +38,10 @@ class Mutex extends Padded {
         return (int) HELD.compareAndExchangeAcquire(this, 0, 1) == 0;
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // The naps guarantee progress; the yields are for speed.
     private void contend() {
-        for (int tries = 0; tries < YIELDS && !turnstile.hasQueuedThreads(); tries++) {
+        for (int tries = 0; tries < TRIES && !turnstile.hasQueuedThreads(); tries++) {
             // Not a spin: the holder then does several tasks with the data in its own cache.
-            Thread.yield();
+            BackOff.forNanos(BETWEEN_TRIES);
             if ((int) HELD.getOpaque(this) == 0 && tryLock()) {
                 return;
             }

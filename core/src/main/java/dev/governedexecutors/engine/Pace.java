@@ -162,6 +162,11 @@ final class Pace {
         return floor.tuning.isPaced() ? doorPlaces : floor.tuning.capacity();
     }
 
+    /** When the forecast goes out of date. */
+    long staleAt() {
+        return staleAt;
+    }
+
     /** Until when the door may go by {@link #doorPlaces}. */
     long goodUntil() {
         return floor.tuning.isPaced() ? staleAt : Timekeeper.NEVER;

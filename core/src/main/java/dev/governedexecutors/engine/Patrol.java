@@ -15,14 +15,26 @@ final class Patrol {
     private final Floor floor;
     private long dueAt = Timekeeper.NEVER;
     private @Nullable Runnable cancel;
+    private long nextVisit;
+    private boolean dozers;
 
     Patrol(Floor floor) {
         this.floor = floor;
     }
 
+    long dueAt() {
+        return dueAt;
+    }
+
     /** Sees that a round is coming. */
     void watch(long now) {
         comeBy(now + Math.min(PERIOD, floor.tuning.deadline()));
+    }
+
+    /** A worker counts on a round to end its doze. */
+    void noteDozer(long now) {
+        dozers = true;
+        watch(now);
     }
 
     /** A task in the inbox is seen only at the next round, which {@link #watch} puts no later than its deadline. */
@@ -60,16 +72,33 @@ final class Patrol {
             cancel = null;
             dueAt = Timekeeper.NEVER;
             long now = floor.clock.now();
+            visitWorkers(now);
             floor.crew.review(now - PERIOD);
             floor.pace.keepUp(now);
             long next = Math.min(expire(now), timeOut(now));
             comeBy(Math.min(floor.agenda.submitDue(now), floor.sampler.visit(now)));
-            if (floor.held() > 0 || floor.telling > 0) {
+            if (floor.held() > 0 || floor.telling > 0 || dozers) {
                 watch(now);
                 comeBy(next);
             }
         } finally {
             floor.unlockAsTimer();
+        }
+    }
+
+    /** Ends dozes, and takes back tasks left in hand. At most once a period, since rounds can be far more frequent. */
+    private void visitWorkers(long now) {
+        if (now < nextVisit) {
+            return;
+        }
+        nextVisit = now + PERIOD;
+        dozers = false;
+        for (Worker worker : floor.crew.workers()) {
+            if (worker.post == Worker.Post.IDLE) {
+                worker.endDoze();
+            } else if (worker.freeSince <= now - PERIOD) {
+                floor.takeBack(worker);
+            }
         }
     }
 
@@ -99,10 +128,10 @@ final class Patrol {
             if (task == null || task.timedOut || task.route().longLived()) {
                 continue;
             }
-            if (worker.startedAt + timeout <= now) {
-                floor.losses.timeOut(task, loss, now);
-            } else {
+            if (worker.startedAt + timeout > now) {
                 next = Math.min(next, worker.startedAt + timeout);
+            } else if (!floor.takeBack(worker)) {
+                floor.losses.timeOut(task, loss, now);
             }
         }
         // A round looks at every worker, so a large crew has its timeouts in batches.

@@ -49,6 +49,7 @@ final class Retuning {
             boolean keepsLimit = floor.pace.retune(settings, tuning);
             floor.settings = settings;
             floor.tuning = tuning;
+            floor.door.tuning = tuning;
             floor.door.overtaking = false;
             if (!keepsLimit) {
                 floor.limit(Math.max(tuning.leastLimit(), Math.min(floor.limit(), tuning.maxSize())));

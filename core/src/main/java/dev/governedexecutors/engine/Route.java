@@ -40,18 +40,13 @@ record Route(
         return key != null || overtakes();
     }
 
-    /** Whether its tasks may wait in the inbox: unless a setting says so, they are not refused while there are places. */
-    boolean passesDoor() {
-        return deadline >= Timekeeper.NEVER && !longLived;
-    }
-
     /** Whether a task may go before an earlier one that is ready. */
     boolean overtakes() {
         return priority != 0 || tenant != null;
     }
 
     boolean isPlain() {
-        return !reorders() && passesDoor();
+        return !reorders() && deadline >= Timekeeper.NEVER && !longLived;
     }
 
     /** A user's key, hashed outside the lock. Its {@code equals} is the one piece of user code that runs under it. */

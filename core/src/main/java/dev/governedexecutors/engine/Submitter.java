@@ -64,7 +64,7 @@ class Submitter implements PoolView {
     }
 
     private Route route() {
-        String mdcKey = floor.tuning.tenantMdcKey();
+        String mdcKey = gate.tenantMdcKey();
         String tenant = mdcKey == null || route.tenant() != null ? null : MDC.get(mdcKey);
         return tenant == null ? route : route.withTenant(tenant);
     }

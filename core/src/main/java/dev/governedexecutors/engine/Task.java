@@ -27,6 +27,9 @@ class Task {
     byte state;
     boolean timedOut;
 
+    /** It began once without running, so its wait is already recorded. */
+    boolean takenBack;
+
     /** Until then, when it was offered. */
     long acceptedAt;
 

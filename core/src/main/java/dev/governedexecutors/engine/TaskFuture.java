@@ -104,9 +104,18 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
         return staged;
     }
 
+    private boolean hasDependents() {
+        return staged || getNumberOfDependents() > 0;
+    }
+
+    /** Whether publishing it now would log nothing, run no stage and wake no thread. */
+    boolean isQuiet() {
+        return failure == null && !hasDependents();
+    }
+
     /** Whether anything has shown an interest in the result. */
     boolean isHeard() {
-        return awaited || staged || getNumberOfDependents() > 0;
+        return awaited || hasDependents();
     }
 
     @Override

@@ -33,6 +33,18 @@ final class TaskList {
         size++;
     }
 
+    void addFirst(Task task) {
+        Task head = first;
+        if (head == null) {
+            last = task;
+        } else {
+            head.prev = task;
+            task.next = head;
+        }
+        first = task;
+        size++;
+    }
+
     void remove(Task task) {
         Task before = task.prev;
         Task after = task.next;

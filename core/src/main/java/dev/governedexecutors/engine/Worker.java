@@ -5,18 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.engine.overload.Cohort;
-import java.util.concurrent.locks.LockSupport;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's life in a pool: take a task, run it, end it, and rest when there is none. */
 final class Worker implements Runnable {
-    /**
-     * After a few tasks in a row more are likely, and a yield costs far less than parking and being woken. Each task earns
-     * one yield, so a worker never spends more on looking than on working, and under a trickle it parks at once.
-     */
-    private static final int LEAST_STREAK = 4;
-
-    private static final int MOST_YIELDS = 256;
+    private static final VarHandle IN_HAND = Handles.of(MethodHandles.lookup(), Worker.class, "inHand", boolean.class);
 
     private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
 
@@ -55,8 +50,10 @@ final class Worker implements Runnable {
     /** Written before the worker first takes the lock. */
     private @Nullable Thread thread;
 
-    /** The wake-up itself, since a lock or a task can swallow the permit of {@code unpark}. */
-    private volatile boolean woken;
+    private final Repose repose = new Repose();
+
+    /** Its task has begun on the floor, but waits for the worker to complete the last one's future. Set under the lock. */
+    private boolean inHand;
 
     /** Time in tasks that have ended; guarded by the floor's lock. */
     long busyBefore;
@@ -73,10 +70,9 @@ final class Worker implements Runnable {
 
     // The worker's own.
     private Result result = new Result();
-    private int streak;
-    private int yields;
+
+    private boolean owesResult;
     private boolean spent;
-    private long stayUntil;
 
     Worker(Floor floor, Runner runner) {
         this.floor = floor;
@@ -130,8 +126,11 @@ final class Worker implements Runnable {
     }
 
     void wake() {
-        woken = true;
-        LockSupport.unpark(thread);
+        repose.wake(thread());
+    }
+
+    void endDoze() {
+        repose.endDoze(thread());
     }
 
     void interrupt() {
@@ -190,22 +189,31 @@ final class Worker implements Runnable {
     private @Nullable Task next(long now) {
         Thread.interrupted();
         // A virtual thread serves one task. One that was given up for not starting serves none.
-        spent = index < 0 || (streak > 0 && floor.tuning.kind() == PoolKind.VIRTUAL);
+        spent = index < 0 || servedItsOne();
         if (spent) {
             return null;
         }
         Task task = floor.begin(this, now);
         if (task == null) {
-            woken = false;
-            stayUntil = freeSince + floor.crew.patience();
-            floor.crew.rest(this, looksAgain());
+            if (repose.begin(now, freeSince + floor.crew.patience())) {
+                floor.patrol.noteDozer(now);
+            }
+            floor.crew.rest(this, repose.looksAgain());
         }
         return task;
     }
 
-    /** Runs a task and ends it, and returns the next. */
+    /** Runs a task, ends it, completes its future, and returns the next. */
     @Nullable
     Task perform(Task task) {
+        TaskFuture<?> future = task.future();
+        Task next = runAndEnd(task);
+        return future != null && owesResult ? deliver(future, next) : next;
+    }
+
+    /** Returns the task that it has begun next, if any. */
+    @Nullable
+    Task runAndEnd(Task task) {
         TaskFuture<?> future = task.future();
         Result ran = result;
         runner.run(task, ran);
@@ -216,28 +224,48 @@ final class Worker implements Runnable {
         long now = floor.clock.now();
         runner.timed(startedAt - task.acceptedAt, Math.max(0, now - startedAt));
         PoolSnapshot.Failure failure = ran.describeFailure();
-        streak = Math.min(streak + 1, LEAST_STREAK);
-        yields = Math.min(yields + 1, MOST_YIELDS);
+        repose.ranTask();
         floor.lock();
         try {
             freeSince = Math.max(now, startedAt);
-            boolean decisive = floor.end(task, failure == null ? Outcome.SUCCEEDED : Outcome.FAILED, freeSince);
-            if (decisive && failure != null) {
+            owesResult = floor.end(task, failure == null ? Outcome.SUCCEEDED : Outcome.FAILED, freeSince);
+            if (owesResult && failure != null) {
                 floor.ledger.lastFailure = failure;
             }
-            if (future == null || !decisive) {
+            if (future == null || !owesResult) {
                 return next(freeSince);
             }
-            // No next task yet: it would be stranded behind a dependent stage that blocks.
-            Thread.interrupted();
             future.decide(ran.value, ran.thrown);
-            floor.crew.sendToTell(this, future.hasStages(), freeSince);
+            return nextInHand(future);
         } finally {
             ran.clear();
             floor.unlockAsWorker();
         }
-        ran.leftClean = false;
-        boolean instant = failure == null && future.getNumberOfDependents() == 0;
+    }
+
+    /** Saves a second trip to the floor, where completing the future is expected to run no user code. */
+    private @Nullable Task nextInHand(TaskFuture<?> future) {
+        Thread.interrupted();
+        Task next = future.isQuiet() && !servedItsOne() ? floor.begin(this, freeSince) : null;
+        if (next == null) {
+            floor.crew.sendToTell(this, future.hasStages(), freeSince);
+        } else {
+            inHand = true;
+        }
+        return next;
+    }
+
+    /** Completes the future of the task that has just ended, and returns the next task. */
+    @Nullable
+    Task deliver(TaskFuture<?> future, @Nullable Task begun) {
+        result.leftClean = false;
+        if (begun != null) {
+            future.publish();
+            // A stage may have come at the last moment, and set the flag. The pool interrupts no task that is in hand.
+            Thread.interrupted();
+            return claimFromHand() ? begun : seek();
+        }
+        boolean instant = future.isQuiet();
         if (future.hasStages()) {
             floor.crew.threads.runAside(() -> runner.publish(future));
         } else {
@@ -247,41 +275,25 @@ final class Worker implements Runnable {
         return instant ? seek(freeSince) : seek();
     }
 
-    private boolean looksAgain() {
-        return streak >= LEAST_STREAK && yields > 0;
+    /** True for just one caller: the worker, which then runs the task in hand, or the floor, which takes it back. */
+    boolean claimFromHand() {
+        return inHand && IN_HAND.compareAndSet(this, true, false);
+    }
+
+    private boolean servedItsOne() {
+        return repose.hasJustWorked() && floor.tuning.kind() == PoolKind.VIRTUAL;
     }
 
     /** Waits for work, and returns false if the worker has retired instead. */
-    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
     private boolean rest() {
-        if (spent) {
-            return !leave(true);
-        }
-        if (looksAgain()) {
-            yields--;
-            Thread.yield();
-            return true;
-        }
-        streak = 0;
-        yields = 0;
-        for (long now = freeSince; !woken; now = floor.clock.now()) {
-            if (now >= stayUntil) {
-                return !leave(false);
-            }
-            Thread.interrupted();
-            if (stayUntil >= Timekeeper.NEVER) {
-                LockSupport.park(floor);
-            } else {
-                LockSupport.parkNanos(floor, stayUntil - floor.clock.now());
-            }
-        }
-        return true;
+        return spent ? !leave(true) : repose.await(freeSince, floor.clock) || !leave(false);
     }
 
     /** Retires, unless there is work after all, or others have left first. */
     private boolean leave(boolean regardless) {
         floor.lockAll();
         try {
+            floor.takeBack(this);
             floor.crew.report(this);
             boolean leaving =
                     regardless || (floor.starting.isEmpty() && floor.clock.now() >= freeSince + floor.crew.patience());

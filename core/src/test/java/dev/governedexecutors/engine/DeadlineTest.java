@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolTestBase;
+import dev.governedexecutors.PoolView;
 import dev.governedexecutors.RejectionPolicy;
 import dev.governedexecutors.engine.SimulatedPool.Job;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -101,5 +103,32 @@ class DeadlineTest extends PoolTestBase {
                         .withDeadline(Duration.ofSeconds(Long.MIN_VALUE))
                         .withDeadline(ofSeconds(1))
                         .execute(QUICK));
+    }
+
+    @Test
+    void aBurstThroughOneViewIsHeldToItsDeadlineAndExpiresOnTime() {
+        SimulatedPool simulated = new SimulatedPool(sized(1, 100));
+        simulated.stream(10, ofSeconds(5), QUICK);
+        simulated.clock.advance(ofSeconds(1));
+        PoolView view = simulated.pool.withDeadline(ofMillis(400));
+        long accepted =
+                IntStream.range(0, 50).filter(i -> simulated.offer(view, SLOW)).count();
+        assertThat(accepted).isEqualTo(21);
+
+        simulated.clock.advance(ofMillis(400));
+        assertThat(simulated.pool.floor.ledger.tasks(0).dropped(EXPIRED)).isEqualTo(20);
+    }
+
+    @Test
+    void aDeadlineSoonerThanTheLastOneStillFiresOnTime() {
+        SimulatedPool simulated = new SimulatedPool(sized(1, 100));
+        simulated.stream(10, ofSeconds(5), QUICK);
+        simulated.clock.advance(ofSeconds(1));
+        simulated.offer(SLOW);
+        simulated.offer(simulated.pool.withDeadline(ofMillis(200)), QUICK);
+        CompletableFuture<?> sooner = simulated.submit(simulated.pool.withDeadline(ofMillis(160)), QUICK);
+
+        simulated.clock.advance(ofMillis(160));
+        assertThat(sooner).isCompletedExceptionally();
     }
 }
