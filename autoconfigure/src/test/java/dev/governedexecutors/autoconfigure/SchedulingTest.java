@@ -176,7 +176,12 @@ class SchedulingTest {
     }
 
     @AutoConfiguration(after = GovernedExecutorsAutoConfiguration.class)
-    static class LateConfigurer extends OwnConfigurer {}
+    static class LateConfigurer {
+        @Bean
+        OwnConfigurer late() {
+            return new OwnConfigurer();
+        }
+    }
 
     @Test
     void aConfigurerFromALaterAutoConfigurationLeavesNamedMethodsOnTheirPool() {

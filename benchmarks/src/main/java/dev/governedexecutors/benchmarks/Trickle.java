@@ -13,8 +13,8 @@ import java.util.concurrent.locks.LockSupport;
 /** The CPU that all Java threads use at one empty task every 150 µs, where spinning would show. */
 final class Trickle {
     private static final long GAP = 150_000;
-    private static final int TASKS = 6_000;
-    private static final int ROUNDS = 3;
+    private static final int TASKS = 2_000;
+    private static final int ROUNDS = 11;
 
     private Trickle() {}
 
