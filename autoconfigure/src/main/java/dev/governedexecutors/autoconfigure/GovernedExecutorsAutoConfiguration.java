@@ -1,8 +1,10 @@
 package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.autoconfigure.routing.RoutingConfiguration;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
-import dev.governedexecutors.autoconfigure.ungoverned.UngovernedExecutors;
+import dev.governedexecutors.autoconfigure.settings.PoolNames;
+import dev.governedexecutors.autoconfigure.wiring.WiringConfiguration;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -17,9 +19,8 @@ import org.springframework.core.task.TaskDecorator;
 /** Makes a bean of each pool under {@code executors.pools}, and drains them all when the application stops. */
 @AutoConfiguration
 @Conditional(OnEnabledCondition.class)
-@Import(LiveSettingsConfiguration.class)
+@Import({LiveSettingsConfiguration.class, RoutingConfiguration.class, WiringConfiguration.class})
 public final class GovernedExecutorsAutoConfiguration {
-    static final String POOL_FACTORY = "governedExecutorsPoolFactory";
 
     GovernedExecutorsAutoConfiguration() {}
 
@@ -28,7 +29,7 @@ public final class GovernedExecutorsAutoConfiguration {
     static GovernedExecutors governedExecutors(Declarations declarations, ConfigurableListableBeanFactory beans) {
         return new GovernedExecutors(
                 declarations.pools().keySet(),
-                name -> beans.getBean(POOL_FACTORY, PoolFactory.class).builder(name));
+                name -> beans.getBean(PoolNames.FACTORY, PoolFactory.class).builder(name));
     }
 
     @Bean
@@ -38,18 +39,12 @@ public final class GovernedExecutorsAutoConfiguration {
     }
 
     @Bean
-    static PoolDefinitions governedExecutorsPoolDefinitions(
-            Declarations declarations, ConfigurableEnvironment environment) {
-        return new PoolDefinitions(declarations, environment);
-    }
-
-    @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static RequestDeadlines governedExecutorsRequestDeadlines(Declarations declarations) {
         return new RequestDeadlines(declarations);
     }
 
-    @Bean(POOL_FACTORY)
+    @Bean(PoolNames.FACTORY)
     static PoolFactory governedExecutorsPoolFactory(
             Declarations declarations,
             GovernedExecutors executors,
@@ -57,27 +52,6 @@ public final class GovernedExecutorsAutoConfiguration {
             ObjectProvider<TaskDecorator> decorators,
             ObjectProvider<PoolHost.Context> context) {
         return new PoolFactory(declarations, executors, beans, decorators, context);
-    }
-
-    @Bean
-    static UngovernedExecutors governedExecutorsUngoverned(ConfigurableListableBeanFactory beans) {
-        return new UngovernedExecutors(beans, NoDefaultExecutor.class);
-    }
-
-    @Bean
-    static WiringCheck governedExecutorsWiringCheck(Declarations declarations, ConfigurableListableBeanFactory beans) {
-        return new WiringCheck(declarations, beans);
-    }
-
-    @Bean
-    static ScheduledRouting governedExecutorsScheduledRouting(
-            Declarations declarations, ConfigurableListableBeanFactory beans) {
-        return new ScheduledRouting(declarations, beans);
-    }
-
-    @Bean
-    static AsyncFailures governedExecutorsAsyncFailures() {
-        return new AsyncFailures();
     }
 
     @Bean
@@ -94,16 +68,5 @@ public final class GovernedExecutorsAutoConfiguration {
     @Bean
     static BeanPools governedExecutorsBeanPools(GovernedExecutors executors, ConfigurableListableBeanFactory beans) {
         return new BeanPools(executors, beans);
-    }
-
-    @Bean
-    static UngovernedCheck governedExecutorsUngovernedCheck(
-            ConfigurableEnvironment environment, ConfigurableListableBeanFactory beans) {
-        return new UngovernedCheck(environment, beans);
-    }
-
-    @Bean
-    static AfterCommitListeners governedExecutorsAfterCommitListeners(ConfigurableListableBeanFactory beans) {
-        return new AfterCommitListeners(beans);
     }
 }

@@ -29,8 +29,8 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
         this.view = new SchedulingAwareView(factory.viewOf(pool));
     }
 
-    /** A mock has this very class but skips its constructor. Static, so that the mock records no call. */
-    static boolean isMock(GovernedExecutor bean) {
+    /** For the start-up checks. A mock has this very class but skips its constructor. Static, so that it records no call. */
+    public static boolean isMock(GovernedExecutor bean) {
         return bean instanceof GovernedTaskExecutor declared && declared.pool == null;
     }
 

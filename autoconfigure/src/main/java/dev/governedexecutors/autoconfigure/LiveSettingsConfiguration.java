@@ -1,5 +1,6 @@
 package dev.governedexecutors.autoconfigure;
 
+import dev.governedexecutors.autoconfigure.connections.ConnectionBudget;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.PoolDefaults;
 import dev.governedexecutors.autoconfigure.settings.SettingOrigins;

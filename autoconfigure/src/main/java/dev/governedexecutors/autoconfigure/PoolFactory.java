@@ -8,6 +8,8 @@ import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolView;
 import dev.governedexecutors.Setting;
+import dev.governedexecutors.autoconfigure.connections.ConnectionBudget;
+import dev.governedexecutors.autoconfigure.connections.ConnectionLimits;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.DeclaredPool;
 import dev.governedexecutors.autoconfigure.settings.PoolDefaults;

@@ -3,6 +3,7 @@ package dev.governedexecutors.autoconfigure;
 import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.Refusal;
+import dev.governedexecutors.autoconfigure.connections.ConnectionBudget;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.governedexecutors.autoconfigure.RoutedTest.ClassProxies;
 import dev.governedexecutors.autoconfigure.RoutedTest.Payment;
+import dev.governedexecutors.autoconfigure.routing.MethodRoute;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;

@@ -83,8 +83,7 @@ class RoutedTest {
     private static ApplicationContextRunner routing(Class<?> proxies, String... settings) {
         return application(settings)
                 .withPropertyValues("executors.default-pool=jobs")
-                .withConfiguration(AutoConfigurations.of(
-                        AsyncRoutingAutoConfiguration.class, GovernedExecutorsContextAutoConfiguration.class))
+                .withConfiguration(AutoConfigurations.of(GovernedExecutorsContextAutoConfiguration.class))
                 .withUserConfiguration(proxies, RenamedParameters.class);
     }
 

@@ -1,5 +1,8 @@
 package dev.governedexecutors.engine;
 
+import dev.governedexecutors.engine.sync.Headroom;
+import dev.governedexecutors.engine.sync.Mutex;
+import dev.governedexecutors.engine.sync.Padded;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 

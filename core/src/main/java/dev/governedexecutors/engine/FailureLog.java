@@ -1,5 +1,6 @@
 package dev.governedexecutors.engine;
 
+import dev.governedexecutors.engine.sync.Mutex;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

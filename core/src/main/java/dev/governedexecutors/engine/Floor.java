@@ -4,6 +4,7 @@ import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot.State;
 import dev.governedexecutors.Refusal.Reason;
+import dev.governedexecutors.engine.sync.Mutex;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,6 +3,7 @@ package dev.governedexecutors.engine;
 import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.Refusal.Reason;
 import dev.governedexecutors.RejectionPolicy;
+import dev.governedexecutors.engine.sync.Headroom;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,7 @@
 package dev.governedexecutors.engine;
 
+import dev.governedexecutors.engine.sync.Handles;
+import dev.governedexecutors.engine.sync.Padded;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.governedexecutors.engine;
 
+import dev.governedexecutors.engine.sync.BackOff;
 import java.util.concurrent.locks.LockSupport;
 
 /** How one worker waits for work: it looks again while that pays, and then parks. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.engine.overload.Cohort;
+import dev.governedexecutors.engine.sync.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.PoolSettings;
+import dev.governedexecutors.engine.sync.Mutex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.governedexecutors.engine;
 
+import dev.governedexecutors.engine.sync.Headroom;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 

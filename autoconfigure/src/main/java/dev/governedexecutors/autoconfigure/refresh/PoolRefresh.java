@@ -3,7 +3,7 @@ package dev.governedexecutors.autoconfigure.refresh;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.InvalidSettingsException;
 import dev.governedexecutors.PoolSettings;
-import dev.governedexecutors.autoconfigure.ConnectionBudget;
+import dev.governedexecutors.autoconfigure.connections.ConnectionBudget;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.DeclaredPool;
 import dev.governedexecutors.autoconfigure.settings.PoolDefaults;

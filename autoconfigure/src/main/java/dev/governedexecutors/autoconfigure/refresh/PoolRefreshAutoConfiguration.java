@@ -1,7 +1,7 @@
 package dev.governedexecutors.autoconfigure.refresh;
 
-import dev.governedexecutors.autoconfigure.ConnectionBudget;
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import dev.governedexecutors.autoconfigure.connections.ConnectionBudget;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.PoolDefaults;
 import dev.governedexecutors.autoconfigure.settings.SettingOrigins;

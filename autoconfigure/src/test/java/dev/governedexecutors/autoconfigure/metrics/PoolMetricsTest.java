@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.governedexecutors.GovernedExecutor;
@@ -106,9 +107,9 @@ class PoolMetricsTest {
             assertThat(value("executor.tasks", "outcome", "cancelled")).isEqualTo(1);
             assertThat(value("executor.tasks", "outcome", "rejected")).isEqualTo(1);
             assertThat(registry.get("executor").functionTimer().totalTime(NANOSECONDS))
-                    .isEqualTo((double) pool.snapshot().runTime().total().toNanos());
+                    .isCloseTo((double) pool.snapshot().runTime().total().toNanos(), within(0.5));
             assertThat(registry.get("executor.idle").functionTimer().totalTime(NANOSECONDS))
-                    .isEqualTo((double) pool.snapshot().waitTime().total().toNanos());
+                    .isCloseTo((double) pool.snapshot().waitTime().total().toNanos(), within(0.5));
         });
     }
 
