@@ -6,13 +6,12 @@ import static dev.governedexecutors.autoconfigure.Wiring.tasks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.autoconfigure.observed.Page;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.env.YamlPropertySourceLoader;
@@ -25,7 +24,7 @@ import org.springframework.stereotype.Service;
 /** Runs the example in docs/spring.md. */
 @ExtendWith(OutputCaptureExtension.class)
 class SpringPageTest {
-    private static final Path PAGE = Path.of("../docs/spring.md");
+
     private static final Path SOURCE = Path.of("src/test/java/dev/governedexecutors/autoconfigure/SpringPageTest.java");
 
     @Service
@@ -46,18 +45,13 @@ class SpringPageTest {
         }
     }
 
-    private static String block(String language) throws IOException {
-        Matcher block = Pattern.compile("(?s)```" + language + "\n(.*?)```").matcher(Files.readString(PAGE));
-        assertThat(block.find()).isTrue();
-        return block.group(1);
-    }
-
     @Test
     void theExampleRunsAndLogsWhatThePageShows(CapturedOutput output) throws IOException {
+        Page page = Page.of("spring.md");
         assertThat(Files.readString(SOURCE).replace("static class Ledger", "class Ledger"))
-                .containsIgnoringWhitespaces(block("java"));
+                .containsIgnoringWhitespaces(page.block("java"));
         var yaml = new YamlPropertySourceLoader()
-                .load("page", new ByteArrayResource(block("yaml").getBytes(StandardCharsets.UTF_8)));
+                .load("page", new ByteArrayResource(page.block("yaml").getBytes(StandardCharsets.UTF_8)));
         application()
                 .withInitializer(
                         context -> yaml.forEach(context.getEnvironment().getPropertySources()::addFirst))
@@ -71,7 +65,7 @@ class SpringPageTest {
                     assertThat(Wiring.PlainAsync.threadIn(context)).isEqualTo("general-1");
                     assertThat(output)
                             .contains("closed on audit-1")
-                            .contains(block("text").lines().toList());
+                            .contains(page.block("text").lines().toList());
                 });
     }
 }

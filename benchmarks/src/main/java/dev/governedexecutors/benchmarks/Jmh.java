@@ -47,6 +47,12 @@ final class Jmh {
                 .verbosity(VerboseMode.SILENT);
     }
 
+    /** Pools the iterations of that many JVMs, for shapes whose speed differs from one to the next. */
+    Jmh forks(int count) {
+        options.forks(count);
+        return this;
+    }
+
     Jmh with(String parameter, String value) {
         options.param(parameter, value);
         return this;

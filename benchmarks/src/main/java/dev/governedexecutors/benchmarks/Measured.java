@@ -13,7 +13,7 @@ import org.openjdk.jmh.annotations.Warmup;
 /** What the JMH benchmarks have in common. Scores are operations a microsecond, which is millions a second. */
 @State(Scope.Benchmark)
 @OutputTimeUnit(MICROSECONDS)
-@Warmup(iterations = 3, time = 500, timeUnit = MILLISECONDS)
+@Warmup(iterations = 4, time = 500, timeUnit = MILLISECONDS)
 @Measurement(iterations = 5, time = 250, timeUnit = MILLISECONDS)
 @Fork(1)
 public abstract class Measured {

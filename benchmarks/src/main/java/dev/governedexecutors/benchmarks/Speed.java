@@ -8,6 +8,7 @@ import dev.governedexecutors.benchmarks.Jmh.Score;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -37,15 +38,15 @@ final class Speed {
     private void measure() throws Exception {
         charted("`execute`, 1 producer to 2 threads", "execute1to2");
         charted("`execute`, 4 producers to 32 threads", "execute4to32");
-        rate("`submit`, 1 producer to 2 threads", dispatch("submit1to2", USUAL));
-        rate("`submit`, 4 producers to 32 threads", dispatch("submit4to32", USUAL));
+        rate("`submit`, 1 producer to 2 threads", varying("submit1to2", USUAL));
+        rate("`submit`, 4 producers to 32 threads", varying("submit4to32", USUAL));
         rate("Fan-out, 8 producers to 32 threads", dispatch("fanOut", USUAL));
         for (String way : List.of("bean", "async")) {
             rate(
                     "Three MDC entries, " + (way.equals("bean") ? "the bean" : "`@Async`"),
                     new Jmh(ThroughSpring.class, way).over("contender", List.of(GOVERNED, Contender.SPRING_TIMED)));
         }
-        cost("Round trip", "µs", 1, times(dispatch("roundTrip", USUAL), 1));
+        cost("Round trip", "µs", 1, times(varying("roundTrip", USUAL), 1));
         cost("Trickle", "% of a core", 1, Trickle.measure(USUAL));
         Map<Contender, Score> thrown = times(new Jmh(Refusing.class, "thrown").over("contender", USUAL), 1_000);
         cost("Refusal, thrown", "ns", 0, thrown);
@@ -57,18 +58,28 @@ final class Speed {
         return new Jmh(Dispatch.class, shape).over("contender", contenders);
     }
 
+    private static Map<Contender, Score> varying(String shape, List<Contender> contenders) throws Exception {
+        return new Jmh(Dispatch.class, shape).forks(3).over("contender", contenders);
+    }
+
     private static Map<Contender, Score> times(Map<Contender, Score> rates, double perMicrosecond) {
         rates.replaceAll((contender, score) -> score.asTime(perMicrosecond));
         return rates;
     }
 
     private void charted(String shape, String benchmark) throws Exception {
-        Map<Contender, Score> scores = dispatch(benchmark, ALL);
+        Map<Contender, Score> scores = varying(benchmark, USUAL);
+        scores.putAll(dispatch(
+                benchmark, ALL.stream().filter(each -> !USUAL.contains(each)).toList()));
         rate(shape, scores);
-        scores.forEach((contender, score) -> chart.add(
-                shape.replace("`", ""),
-                new BarChart.Bar(
-                        contender.label(), score.median(), figure(score.median(), 1), contender.role == Role.OURS)));
+        new EnumMap<>(scores)
+                .forEach((contender, score) -> chart.add(
+                        shape.replace("`", ""),
+                        new BarChart.Bar(
+                                contender.label(),
+                                score.median(),
+                                figure(score.median(), 1),
+                                contender.role == Role.OURS)));
     }
 
     private void rate(String shape, Map<Contender, Score> scores) {

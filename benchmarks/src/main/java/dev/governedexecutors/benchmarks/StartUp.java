@@ -6,13 +6,14 @@ import dev.governedexecutors.benchmarks.Jmh.Score;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** How long an application takes to start, each time in a new JVM. */
 final class StartUp {
     private static final int OFF = -1;
     private static final int[] POOLS = {OFF, 0, 10, 100, 1_000};
-    private static final int ROUNDS = 7;
+    private static final int ROUNDS = 21;
 
     private StartUp() {}
 
@@ -40,9 +41,17 @@ final class StartUp {
             table.add(List.of(
                     POOLS[i] == OFF ? "`enabled: false`" : Table.figure(POOLS[i], 0),
                     score.text(0),
-                    Table.figure(score.median() - Score.of(millis[1]).median(), 0)));
+                    Table.figure(medianExcess(millis[i], millis[1]), 0)));
         }
         return table.markdown();
+    }
+
+    /** Round by round, since the machine drifts. */
+    private static double medianExcess(double[] millis, double[] base) {
+        return Score.of(IntStream.range(0, ROUNDS)
+                        .mapToDouble(round -> millis[round] - base[round])
+                        .toArray())
+                .median();
     }
 
     private static double once(int pools) throws IOException {

@@ -23,7 +23,7 @@ import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 /** Bursts from a caller with three MDC entries, to 2 threads: through the bean, and through {@code @Async}. */
-@Warmup(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 12, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class ThroughSpring extends Measured {
     private static final Map<String, String> ENTRIES = Map.of("traceId", "4bf92f35", "spanId", "00f067aa", "user", "a");

@@ -211,6 +211,8 @@ public final class HandOffs {
 
         Target(RacedPool raced, PoolView view) {
             this.raced = raced;
+            // So that the worker has the target in hand for a moment.
+            CompletableFuture<?> unused = raced.pool.submit(() -> {});
             future = view.submit(() -> {
                 ran = true;
                 RacedPool.dawdle();

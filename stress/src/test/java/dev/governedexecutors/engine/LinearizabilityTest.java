@@ -1,9 +1,10 @@
 package dev.governedexecutors.engine;
 
-import dev.governedexecutors.engine.sync.Headroom;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import dev.governedexecutors.engine.sync.BackOff;
+import dev.governedexecutors.engine.sync.Headroom;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.StressOptions;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,7 @@ class LinearizabilityTest {
                 .actorsAfter(2)
                 // Long loops and recursion, with no race in them, that would use up the interleavings.
                 .addGuarantee(forClasses(
+                                BackOff.class.getName(),
                                 Headroom.class.getName(),
                                 Histogram.class.getName(),
                                 "dev.governedexecutors.PoolSettings")

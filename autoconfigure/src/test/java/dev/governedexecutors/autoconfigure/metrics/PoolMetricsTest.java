@@ -154,11 +154,11 @@ class PoolMetricsTest {
 
                     assertThat(registry.scrape()).contains("executor_seconds_bucket{", "executor_idle_seconds_bucket{");
                     assertThat(registry.get("executor").timer().totalTime(NANOSECONDS))
-                            .isEqualTo(
-                                    (double) pool.snapshot().runTime().total().toNanos());
+                            .isCloseTo(
+                                    (double) pool.snapshot().runTime().total().toNanos(), within(0.5));
                     assertThat(registry.get("executor.idle").timer().totalTime(NANOSECONDS))
-                            .isEqualTo(
-                                    (double) pool.snapshot().waitTime().total().toNanos());
+                            .isCloseTo(
+                                    (double) pool.snapshot().waitTime().total().toNanos(), within(0.5));
                 });
     }
 

@@ -10,16 +10,12 @@ import java.util.regex.Pattern;
 public record Page(String text) {
 
     public static Page of(String file) throws IOException {
-        return new Page(Files.readString(Path.of("..", "docs", file)));
+        return new Page(Files.readString(Path.of("..", "docs", file)).replace("\r\n", "\n"));
     }
 
     /** The words in backticks. */
     public static List<String> code(String cell) {
-        return Pattern.compile("`([^`]+)`")
-                .matcher(cell)
-                .results()
-                .map(word -> word.group(1))
-                .toList();
+        return groups("`([^`]+)`", cell);
     }
 
     /** From that heading to the next. */
@@ -38,6 +34,19 @@ public record Page(String text) {
 
     /** The first fenced block in that language. */
     public String block(String language) {
-        return text.split("```" + language + "\n", -1)[1].split("```", -1)[0];
+        return blocks(language).get(0);
+    }
+
+    /** The fenced blocks in that language. */
+    public List<String> blocks(String language) {
+        return groups("(?s)```" + language + "\n(.*?)```", text);
+    }
+
+    private static List<String> groups(String regex, String text) {
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 }

@@ -1,12 +1,12 @@
 package dev.governedexecutors.autoconfigure.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.jayway.jsonpath.JsonPath;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.Setting;
+import dev.governedexecutors.autoconfigure.observed.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,10 +29,10 @@ class DescriptionsTest {
             Setting.SIZING_COMPUTE_TIME,
             Setting.TENANT_MDC_KEY);
 
-    private final String manual;
+    private final Page manual;
 
     DescriptionsTest() throws IOException {
-        manual = Files.readString(Path.of("../docs/settings.md"), UTF_8);
+        manual = Page.of("settings.md");
     }
 
     @Test
@@ -64,7 +64,7 @@ class DescriptionsTest {
     void theManualListsEveryKeyWithItsDefault() {
         Map<String, String> defaults = new LinkedHashMap<>();
         Pattern.compile("(?m)^\\| `([a-z.-]+)` \\| ([^|]+) \\|")
-                .matcher(manual)
+                .matcher(manual.text())
                 .results()
                 .forEach(row -> defaults.put(row.group(1), row.group(2)));
         List<String> expected = new ArrayList<>(Keys.OF_POOL);
@@ -81,8 +81,12 @@ class DescriptionsTest {
 
     @Test
     void theManualsExampleBindsAndItsVariableOverridesOneKey() {
-        Written written = Written.yaml(blocks("yaml").get(0))
-                .variables(blocks("sh").get(0).strip().replace("export ", "").split("\n", -1));
+        Written written = Written.yaml(manual.blocks("yaml").get(0))
+                .variables(manual.blocks("sh")
+                        .get(0)
+                        .strip()
+                        .replace("export ", "")
+                        .split("\n", -1));
 
         assertThat(written.pools()).containsOnlyKeys("general", "month-end", "audit", "mail");
         assertThat(written.settings("month-end").maxSize()).isEqualTo(16);
@@ -91,16 +95,9 @@ class DescriptionsTest {
 
     @Test
     void theManualsReportIsWhatItsWrongExampleGives() {
-        List<SettingFault> faults = Written.yaml(blocks("yaml").get(1)).bind().faults();
+        List<SettingFault> faults =
+                Written.yaml(manual.blocks("yaml").get(1)).bind().faults();
 
-        assertThat(blocks("text").get(0).strip()).isEqualTo(new WrongSettingsException(faults).getMessage());
-    }
-
-    private List<String> blocks(String language) {
-        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(manual.replace("\r\n", "\n"))
-                .results()
-                .map(block -> block.group(1))
-                .toList();
+        assertThat(manual.blocks("text").get(0).strip()).isEqualTo(new WrongSettingsException(faults).getMessage());
     }
 }
