@@ -65,6 +65,9 @@ final class Lifecycle {
                 state = next;
             }
             floor.crew.wakeIdle();
+            if (now) {
+                floor.crew.workers().forEach(floor::takeBack);
+            }
             if (state == State.SHUTTING_DOWN && floor.agenda.size() > 0) {
                 closeAgenda(now);
             }
@@ -86,7 +89,7 @@ final class Lifecycle {
     private List<Runnable> abandonAll() {
         List<Runnable> unstarted = new ArrayList<>();
         long now = floor.clock.now();
-        floor.crew.workers().forEach(floor::takeBack);
+
         Losses.Loss loss = floor.losses.loss(Reason.SHUTDOWN, now);
         while (true) {
             Task task = floor.starting.isEmpty() ? floor.backlog.oldest() : floor.starting.first();
