@@ -6,13 +6,14 @@ import dev.governedexecutors.benchmarks.Jmh.Score;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** How long an application takes to start, each time in a new JVM. */
 final class StartUp {
     private static final int OFF = -1;
-    private static final int[] POOLS = {OFF, 0, 10, 100, 1_000};
+    private static final int[] POOLS = {OFF, 0, 1, 10, 100, 1_000};
     private static final int ROUNDS = 21;
 
     private StartUp() {}
@@ -35,23 +36,25 @@ final class StartUp {
                 millis[i][round] = once(POOLS[i]);
             }
         }
-        Table table = new Table(List.of("Pools", "Start-up, ms", "More than with no pool, ms"));
+        Table table = new Table(List.of("Pools", "Start-up, ms", "More than with no pool, ms (quartiles)"));
         for (int i = 0; i < POOLS.length; i++) {
             Score score = Score.of(millis[i]);
             table.add(List.of(
                     POOLS[i] == OFF ? "`enabled: false`" : Table.figure(POOLS[i], 0),
                     score.text(0),
-                    Table.figure(medianExcess(millis[i], millis[1]), 0)));
+                    POOLS[i] == 0 ? "-" : excess(millis[i], millis[1])));
         }
         return table.markdown();
     }
 
     /** Round by round, since the machine drifts. */
-    private static double medianExcess(double[] millis, double[] base) {
-        return Score.of(IntStream.range(0, ROUNDS)
-                        .mapToDouble(round -> millis[round] - base[round])
-                        .toArray())
-                .median();
+    private static String excess(double[] millis, double[] base) {
+        double[] sorted = IntStream.range(0, ROUNDS)
+                .mapToDouble(round -> millis[round] - base[round])
+                .sorted()
+                .toArray();
+        return String.format(
+                Locale.ROOT, "%,.0f (%,.0f to %,.0f)", sorted[ROUNDS / 2], sorted[ROUNDS / 4], sorted[3 * ROUNDS / 4]);
     }
 
     private static double once(int pools) throws IOException {
