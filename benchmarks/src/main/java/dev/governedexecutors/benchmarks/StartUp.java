@@ -7,14 +7,17 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
+import org.openjdk.jmh.util.ListStatistics;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** How long an application takes to start, each time in a new JVM. */
 final class StartUp {
     private static final int OFF = -1;
-    private static final int[] POOLS = {OFF, 0, 1, 10, 100, 1_000};
-    private static final int ROUNDS = 21;
+    private static final int[] POOLS = {OFF, 0, 10, 100, 1_000};
+    private static final int ROUNDS = 11;
+
+    /** One start differs from the next by more than ten pools cost, so their cost takes many more starts to show. */
+    private static final int PAIRS = 80;
 
     private StartUp() {}
 
@@ -36,25 +39,27 @@ final class StartUp {
                 millis[i][round] = once(POOLS[i]);
             }
         }
-        Table table = new Table(List.of("Pools", "Start-up, ms", "More than with no pool, ms (quartiles)"));
+        Table table = new Table(List.of("Pools", "Start-up, ms"));
         for (int i = 0; i < POOLS.length; i++) {
-            Score score = Score.of(millis[i]);
             table.add(List.of(
                     POOLS[i] == OFF ? "`enabled: false`" : Table.figure(POOLS[i], 0),
-                    score.text(0),
-                    POOLS[i] == 0 ? "-" : excess(millis[i], millis[1])));
+                    Score.of(millis[i]).text(0)));
         }
-        return table.markdown();
+        return table.markdown() + tenPools();
     }
 
-    /** Round by round, since the machine drifts. */
-    private static String excess(double[] millis, double[] base) {
-        double[] sorted = IntStream.range(0, ROUNDS)
-                .mapToDouble(round -> millis[round] - base[round])
-                .sorted()
-                .toArray();
+    /** Pair by pair, and each first in turn, since the machine drifts. */
+    private static String tenPools() throws IOException {
+        ListStatistics added = new ListStatistics();
+        for (int pair = 0; pair < PAIRS; pair++) {
+            added.addValue(pair % 2 == 0 ? once(10) - once(0) : -once(0) + once(10));
+        }
         return String.format(
-                Locale.ROOT, "%,.0f (%,.0f to %,.0f)", sorted[ROUNDS / 2], sorted[ROUNDS / 4], sorted[3 * ROUNDS / 4]);
+                Locale.ROOT,
+                "\nTen pools add %.0f ± %.0f ms to a start with none: the mean of %d pairs, with its 95%% confidence interval.\n",
+                added.getMean(),
+                added.getMeanErrorAt(0.95),
+                PAIRS);
     }
 
     private static double once(int pools) throws IOException {
