@@ -4,6 +4,7 @@ import static dev.governedexecutors.benchmarks.Table.figure;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolView;
+import dev.governedexecutors.TaskRefusedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +20,7 @@ import java.util.function.IntToDoubleFunction;
 /** Nanoseconds for one operation, with few and with very many tasks waiting. */
 final class DeepQueues {
     private static final int[] DEPTHS = {100, 10_000, 1_000_000};
+    private static final int ATTEMPTS = 5;
     private static final Random RANDOM = new Random(1);
 
     private DeepQueues() {}
@@ -45,7 +47,7 @@ final class DeepQueues {
     static String run() {
         Table table = new Table(List.of("Nanoseconds a task, with this many waiting", "100", "10,000", "1,000,000"));
         row(table, "Cancel, in random order", DeepQueues::cancel);
-        row(table, "Expire", DeepQueues::expire);
+        row(table, "Expire", depth -> expire(depth, ATTEMPTS));
         row(
                 table,
                 "Dispatch by key, ten tasks a key",
@@ -83,6 +85,18 @@ final class DeepQueues {
             long start = System.nanoTime();
             some.forEach(future -> future.cancel(false));
             return (double) (System.nanoTime() - start) / some.size();
+        }
+    }
+
+    /** If the machine pauses while the tasks are submitted, the pool foresees that they will expire, and refuses them. */
+    private static double expire(int depth, int attempts) {
+        try {
+            return expire(depth);
+        } catch (TaskRefusedException foreseen) {
+            if (attempts == 1) {
+                throw foreseen;
+            }
+            return expire(depth, attempts - 1);
         }
     }
 

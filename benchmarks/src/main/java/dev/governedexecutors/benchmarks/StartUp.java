@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.governedexecutors.benchmarks.Jmh.Score;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.openjdk.jmh.util.ListStatistics;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.FileSystemUtils;
 
 /** How long an application takes to start, each time in a new JVM. */
 final class StartUp {
@@ -17,7 +20,7 @@ final class StartUp {
     private static final int ROUNDS = 11;
 
     /** One start differs from the next by more than ten pools cost, so their cost takes many more starts to show. */
-    private static final int PAIRS = 80;
+    private static final int PAIRS = 60;
 
     private StartUp() {}
 
@@ -45,30 +48,39 @@ final class StartUp {
                     POOLS[i] == OFF ? "`enabled: false`" : Table.figure(POOLS[i], 0),
                     Score.of(millis[i]).text(0)));
         }
-        return table.markdown() + tenPools();
+        Path archive = Files.createTempDirectory("start-up").resolve("classes.jsa");
+        try {
+            once(10, "-XX:ArchiveClassesAtExit=" + archive, "-Xlog:disable");
+            return table.markdown()
+                    + String.format(
+                            Locale.ROOT,
+                            "\nTen pools add %s ms to a start with none, and %s ms with class data sharing. Each is the mean of"
+                                    + " %d pairs of starts, with its 95%% confidence interval.\n",
+                            tenPools(),
+                            tenPools("-XX:SharedArchiveFile=" + archive, "-Xshare:on"),
+                            PAIRS);
+        } finally {
+            FileSystemUtils.deleteRecursively(archive.getParent());
+        }
     }
 
     /** Pair by pair, and each first in turn, since the machine drifts. */
-    private static String tenPools() throws IOException {
+    private static String tenPools(String... options) throws IOException {
         ListStatistics added = new ListStatistics();
         for (int pair = 0; pair < PAIRS; pair++) {
-            added.addValue(pair % 2 == 0 ? once(10) - once(0) : -once(0) + once(10));
+            added.addValue(
+                    pair % 2 == 0 ? once(10, options) - once(0, options) : -once(0, options) + once(10, options));
         }
-        return String.format(
-                Locale.ROOT,
-                "\nTen pools add %.0f ± %.0f ms to a start with none: the mean of %d pairs, with its 95%% confidence interval.\n",
-                added.getMean(),
-                added.getMeanErrorAt(0.95),
-                PAIRS);
+        return Table.figure(added.getMean(), 0) + " ± " + Table.figure(added.getMeanErrorAt(0.95), 0);
     }
 
-    private static double once(int pools) throws IOException {
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        StartUp.class.getName(),
-                        Integer.toString(pools))
+    private static double once(int pools, String... options) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of(options));
+        command.addAll(List.of(
+                "-cp", System.getProperty("java.class.path"), StartUp.class.getName(), Integer.toString(pools)));
+        Process child = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         return Double.parseDouble(new String(child.getInputStream().readAllBytes(), UTF_8));
