@@ -13,7 +13,7 @@ public final class Main {
     private static final String USAGE = """
             Usage: java -jar benchmarks/target/benchmarks.jar <suite>... [--docs=docs]
 
-              all          every suite below, in about twenty minutes
+              all          every suite below, in about half an hour
               speed        bursts, fan-out, round trip, trickle and refusal, beside the peers
               features     each setting, view, kind and policy
               workloads    virtual threads (on Java 21+), keys and tenants

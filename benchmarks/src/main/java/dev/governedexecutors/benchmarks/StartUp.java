@@ -7,9 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import org.openjdk.jmh.util.ListStatistics;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.FileSystemUtils;
 
@@ -20,7 +20,7 @@ final class StartUp {
     private static final int ROUNDS = 11;
 
     /** One start differs from the next by more than ten pools cost, so their cost takes many more starts to show. */
-    private static final int PAIRS = 60;
+    private static final int PAIRS = 61;
 
     private StartUp() {}
 
@@ -54,7 +54,7 @@ final class StartUp {
             return table.markdown()
                     + String.format(
                             Locale.ROOT,
-                            "\nTen pools add %s ms to a start with none, and %s ms with class data sharing. Each is the mean of"
+                            "\nTen pools add %s to a start with none, and %s with class data sharing. Each is the median of"
                                     + " %d pairs of starts, with its 95%% confidence interval.\n",
                             tenPools(),
                             tenPools("-XX:SharedArchiveFile=" + archive, "-Xshare:on"),
@@ -66,12 +66,17 @@ final class StartUp {
 
     /** Pair by pair, and each first in turn, since the machine drifts. */
     private static String tenPools(String... options) throws IOException {
-        ListStatistics added = new ListStatistics();
+        double[] added = new double[PAIRS];
         for (int pair = 0; pair < PAIRS; pair++) {
-            added.addValue(
-                    pair % 2 == 0 ? once(10, options) - once(0, options) : -once(0, options) + once(10, options));
+            added[pair] = pair % 2 == 0 ? once(10, options) - once(0, options) : -once(0, options) + once(10, options);
         }
-        return Table.figure(added.getMean(), 0) + " ± " + Table.figure(added.getMeanErrorAt(0.95), 0);
+        Arrays.sort(added);
+        // By ranks, which a few starts that the machine held up do not move: two standard errors are the root of the
+        // count.
+        int reach = (int) Math.ceil(Math.sqrt(PAIRS));
+        int middle = PAIRS / 2;
+        return String.format(
+                Locale.ROOT, "%.0f ms (%.0f to %.0f)", added[middle], added[middle - reach], added[middle + reach]);
     }
 
     private static double once(int pools, String... options) throws IOException {
