@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -27,6 +28,7 @@ final class BeanMethods {
 
     private final ConfigurableListableBeanFactory beans;
     private final SingletonSupplier<Set<Class<?>>> classes = SingletonSupplier.of(this::beanClasses);
+    private final SingletonSupplier<List<Method>> methods = SingletonSupplier.of(this::beanMethods);
 
     BeanMethods(ConfigurableListableBeanFactory beans) {
         this.beans = beans;
@@ -34,10 +36,7 @@ final class BeanMethods {
 
     /** The methods of every bean whose class is known. */
     Stream<Method> all() {
-        return classes.obtain().stream()
-                .flatMap(type -> Arrays.stream(
-                        ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)))
-                .distinct();
+        return methods.obtain().stream();
     }
 
     /** Each name in an {@code @Async}, by the class or method that has it. */
@@ -64,6 +63,14 @@ final class BeanMethods {
     static boolean canBeIntercepted(Method method) {
         return ReflectionUtils.USER_DECLARED_METHODS.matches(method)
                 && (method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC)) == 0;
+    }
+
+    private List<Method> beanMethods() {
+        return classes.obtain().stream()
+                .flatMap(type -> Arrays.stream(
+                        ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)))
+                .distinct()
+                .toList();
     }
 
     private Set<Class<?>> beanClasses() {
