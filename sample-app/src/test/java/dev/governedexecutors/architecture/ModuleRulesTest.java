@@ -53,9 +53,9 @@ class ModuleRulesTest {
         "context, io.micrometer.context..",
         "context, ch.qos.logback..",
         "context, org.springframework.security..",
-        "web page, org.springframework.web..",
-        "web page, org.springframework.http..",
-        "web, jakarta.servlet..",
+        "web page actuator, org.springframework.web..",
+        "web page actuator, org.springframework.http..",
+        "web actuator, jakarta.servlet..",
     })
     void anOptionalLibraryIsUsedOnlyInItsOwnSubpackages(String subpackages, String library) {
         String[] homes = Stream.of(subpackages.split(" "))
@@ -77,7 +77,7 @@ class ModuleRulesTest {
     void onlyTheHostAsksOptionalLibrariesAboutTheSubmittingThread() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(AUTOCONFIGURE + ".web..", SAMPLE)
+                .resideOutsideOfPackages(AUTOCONFIGURE + ".web..", AUTOCONFIGURE + ".actuator..", SAMPLE)
                 .and()
                 .doNotHaveFullyQualifiedName(AUTOCONFIGURE + ".SpringHost")
                 .should()

@@ -7,6 +7,7 @@ import dev.governedexecutors.autoconfigure.ungoverned.UngovernedExecutors;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
@@ -19,9 +20,14 @@ public class ExecutorsEndpoint {
     private final GovernedExecutors executors;
     private final SettingOrigins origins;
     private final ObjectProvider<UngovernedExecutors> ungoverned;
+    private final ShowValues showValues;
 
     ExecutorsEndpoint(
-            GovernedExecutors executors, SettingOrigins origins, ObjectProvider<UngovernedExecutors> ungoverned) {
+            GovernedExecutors executors,
+            SettingOrigins origins,
+            ObjectProvider<UngovernedExecutors> ungoverned,
+            ShowValues showValues) {
+        this.showValues = showValues;
         this.ungoverned = ungoverned;
         this.origins = origins;
         this.executors = executors;
@@ -46,9 +52,18 @@ public class ExecutorsEndpoint {
     /** One pool's figures, settings, running tasks and last failure; null, which is a 404, if there is no such pool. */
     @ReadOperation
     public @Nullable Map<String, Object> pool(@Selector String name) {
+        return detail(name, showValues.overJmx());
+    }
+
+    @Nullable
+    Map<String, Object> detail(String name, SecurityContext security) {
+        return detail(name, showValues.overHttp(security));
+    }
+
+    private @Nullable Map<String, Object> detail(String name, boolean withValues) {
         return executors
                 .find(name)
-                .map(pool -> PoolReport.detail(pool, origins))
+                .map(pool -> PoolReport.detail(pool, origins, withValues))
                 .orElse(null);
     }
 }

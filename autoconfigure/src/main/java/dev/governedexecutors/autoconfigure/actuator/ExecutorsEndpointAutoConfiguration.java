@@ -7,6 +7,7 @@ import dev.governedexecutors.autoconfigure.ungoverned.UngovernedExecutors;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -15,6 +16,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.boot.autoconfigure.condition.NoneNestedConditions;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
 /** Adds the {@code executors} endpoint where it is exposed, and otherwise a hint on how to expose it. */
@@ -27,8 +29,11 @@ public final class ExecutorsEndpointAutoConfiguration {
     @ConditionalOnMissingBean
     @ConditionalOnAvailableEndpoint
     ExecutorsEndpoint executorsEndpoint(
-            GovernedExecutors executors, SettingOrigins origins, ObjectProvider<UngovernedExecutors> ungoverned) {
-        return new ExecutorsEndpoint(executors, origins, ungoverned);
+            GovernedExecutors executors,
+            SettingOrigins origins,
+            ObjectProvider<UngovernedExecutors> ungoverned,
+            Environment environment) {
+        return new ExecutorsEndpoint(executors, origins, ungoverned, ShowValues.of(environment));
     }
 
     @Bean
@@ -37,16 +42,34 @@ public final class ExecutorsEndpointAutoConfiguration {
     ExecutorsWebExtension executorsWebExtension(
             ExecutorsEndpoint endpoint,
             GovernedExecutors executors,
-            SettingOrigins origins,
             Environment environment,
             Declarations declarations) {
-        return new ExecutorsWebExtension(endpoint, executors, origins, environment, declarations.endpointIsWritable());
+        return new ExecutorsWebExtension(endpoint, executors, environment, declarations.endpointIsWritable());
     }
 
-    @Bean
-    @ConditionalOnBean(ExecutorsWebExtension.class)
-    ChangeFields executorsChangeFields() {
-        return new ChangeFields();
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+    @ConditionalOnAvailableEndpoint(endpoint = ExecutorsEndpoint.class, exposure = EndpointExposure.WEB)
+    static final class Servlet {
+        @Bean
+        PoolArguments executorsPoolArguments() {
+            return new PoolArguments(new ServletPoolInUrl());
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+    @ConditionalOnAvailableEndpoint(endpoint = ExecutorsEndpoint.class, exposure = EndpointExposure.WEB)
+    static final class WebFlux {
+        @Bean
+        WebFluxPoolInUrl executorsPoolInUrl(ObjectProvider<PathMappedEndpoints> paths) {
+            return new WebFluxPoolInUrl(paths);
+        }
+
+        @Bean
+        PoolArguments executorsPoolArguments(WebFluxPoolInUrl url) {
+            return new PoolArguments(url);
+        }
     }
 
     @Bean

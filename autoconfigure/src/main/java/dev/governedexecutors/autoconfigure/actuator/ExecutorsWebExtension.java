@@ -3,10 +3,11 @@ package dev.governedexecutors.autoconfigure.actuator;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
 import dev.governedexecutors.autoconfigure.settings.RequestedChange;
-import dev.governedexecutors.autoconfigure.settings.SettingOrigins;
 import dev.governedexecutors.autoconfigure.settings.WrongSettingsException;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
@@ -22,20 +23,14 @@ class ExecutorsWebExtension {
     private final PoolListing listing = new PoolListing();
     private final ExecutorsEndpoint endpoint;
     private final GovernedExecutors executors;
-    private final SettingOrigins origins;
     private final Environment environment;
     // Not a condition on the bean, which AOT processing would fix at build time.
     private final boolean writable;
 
     ExecutorsWebExtension(
-            ExecutorsEndpoint endpoint,
-            GovernedExecutors executors,
-            SettingOrigins origins,
-            Environment environment,
-            boolean writable) {
+            ExecutorsEndpoint endpoint, GovernedExecutors executors, Environment environment, boolean writable) {
         this.endpoint = endpoint;
         this.executors = executors;
-        this.origins = origins;
         this.environment = environment;
         this.writable = writable;
     }
@@ -45,9 +40,16 @@ class ExecutorsWebExtension {
         return listing.write(executors.pools(), endpoint.others());
     }
 
-    /** Actuator lets a field of the body replace the selector, so that is not called {@code name}, as a field may be. */
+    /** {@link PoolArguments} makes the arguments. */
+    @ReadOperation
+    public @Nullable Map<String, Object> pool(@Selector String selectedPool, SecurityContext security) {
+        return endpoint.detail(selectedPool, security);
+    }
+
+    /** {@link PoolArguments} makes the arguments. */
     @WriteOperation
-    public WebEndpointResponse<Map<String, Object>> change(@Selector String selectedPool, Map<String, Object> fields) {
+    public WebEndpointResponse<Map<String, Object>> change(
+            @Selector String selectedPool, Map<String, Object> fields, SecurityContext security) {
         if (!writable) {
             return refusal(
                     FORBIDDEN, "The endpoint is read-only. Set executors.endpoint.writable=true to change pools.");
@@ -61,7 +63,7 @@ class ExecutorsWebExtension {
         } catch (WrongSettingsException | IllegalArgumentException wrong) {
             return refusal(WebEndpointResponse.STATUS_BAD_REQUEST, Objects.toString(wrong.getMessage()));
         }
-        return new WebEndpointResponse<>(PoolReport.detail(pool, origins));
+        return new WebEndpointResponse<>(endpoint.detail(selectedPool, security));
     }
 
     private static WebEndpointResponse<Map<String, Object>> refusal(int status, String reason) {

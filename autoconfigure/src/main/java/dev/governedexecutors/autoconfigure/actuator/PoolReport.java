@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.springframework.boot.actuate.endpoint.SanitizableData;
 
 /** Lays a pool out as the endpoint's fields. Nothing that a task or an exception says of itself gets in. */
 final class PoolReport {
@@ -50,10 +51,10 @@ final class PoolReport {
         };
     }
 
-    static Fields detail(GovernedExecutor pool, SettingOrigins origins) {
+    static Fields detail(GovernedExecutor pool, SettingOrigins origins, boolean withValues) {
         PoolSnapshot now = pool.snapshot();
         Fields detail = summary(now)
-                .and("settings", settings(now.settings(), origins))
+                .and("settings", settings(now.settings(), origins, withValues))
                 .and(
                         "running",
                         pool.running(MOST_RUNNING).stream()
@@ -148,18 +149,15 @@ final class PoolReport {
         return new Fields().and("p50", millis(timing.p50())).and("p99", millis(timing.p99()));
     }
 
-    private static Fields settings(PoolSettings settings, SettingOrigins origins) {
+    private static Fields settings(PoolSettings settings, SettingOrigins origins, boolean withValues) {
         Fields values = new Fields();
         for (Setting setting : Setting.values()) {
             Object value = settings.get(setting);
+            Object shown = value instanceof Number || value instanceof Boolean ? value : settings.text(setting);
             values.put(
                     setting.key(),
                     new Fields()
-                            .and(
-                                    "value",
-                                    value instanceof Number || value instanceof Boolean
-                                            ? value
-                                            : settings.text(setting))
+                            .and("value", withValues ? shown : SanitizableData.SANITIZED_VALUE)
                             .and("origin", origins.of(settings, setting)));
         }
         return values;

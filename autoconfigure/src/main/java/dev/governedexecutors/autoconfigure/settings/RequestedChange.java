@@ -7,12 +7,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 
 /** A change to a running pool that arrives as text, read by the rules of the settings files. */
 public final class RequestedChange {
     private static final String ORIGIN = "request";
+
+    // Reading a number, or finding the key nearest to an unknown one, takes time that grows faster than the text.
+    private static final int LONGEST_TEXT = 100;
+    private static final int MOST_FIELDS = 100;
 
     private RequestedChange() {}
 
@@ -25,6 +30,14 @@ public final class RequestedChange {
     public static Consumer<SettingsBuilder<?>> read(
             String pool, Map<String, ? extends @Nullable Object> fields, Environment environment) {
         Section section = new Section(String.join(".", Keys.ROOT, Keys.POOLS, pool));
+        if (isTooLarge(fields)) {
+            throw new WrongSettingsException(List.of(new SettingFault(
+                    section.property(),
+                    ORIGIN,
+                    "was sent a change that is too large",
+                    "Send at most " + MOST_FIELDS + " fields, with keys and values of at most " + LONGEST_TEXT
+                            + " characters.")));
+        }
         fields.forEach((field, value) -> {
             Entry entry = new Entry(0, List.of(Keys.POOLS, pool, field), false, Objects.toString(value, ""), ORIGIN);
             Outline.placeKey(section, entry, List.of(field));
@@ -48,5 +61,13 @@ public final class RequestedChange {
             throw new WrongSettingsException(section.faults());
         }
         return settings -> values.forEach(settings::set);
+    }
+
+    private static boolean isTooLarge(Map<String, ? extends @Nullable Object> fields) {
+        return fields.size() > MOST_FIELDS
+                || Stream.concat(
+                                fields.keySet().stream(),
+                                fields.values().stream().map(String::valueOf))
+                        .anyMatch(text -> text.length() > LONGEST_TEXT);
     }
 }

@@ -15,13 +15,13 @@ class PoolReportTest {
         try (GovernedExecutor pool =
                 GovernedExecutor.builder("jobs").kind(PoolKind.SCHEDULED).build()) {
             var pending = ((GovernedScheduler) pool).schedule(() -> {}, 1, TimeUnit.DAYS);
-            assertThat(PoolReport.detail(pool, new SettingOrigins()))
+            assertThat(PoolReport.detail(pool, new SettingOrigins(), true))
                     .containsEntry("kind", "scheduled")
                     .containsEntry("scheduled", 1)
                     .containsEntry("queued", 0);
 
             pending.cancel(false);
-            assertThat(PoolReport.detail(pool, new SettingOrigins()))
+            assertThat(PoolReport.detail(pool, new SettingOrigins(), true))
                     .containsEntry("scheduled", 0)
                     .doesNotContainKey("steals");
         }
@@ -31,7 +31,7 @@ class PoolReportTest {
     void aForkJoinPoolShowsItsSteals() {
         try (GovernedExecutor pool =
                 GovernedExecutor.builder("sums").kind(PoolKind.FORK_JOIN).build()) {
-            assertThat(PoolReport.detail(pool, new SettingOrigins()))
+            assertThat(PoolReport.detail(pool, new SettingOrigins(), true))
                     .containsEntry("kind", "fork-join")
                     .containsEntry("steals", 0L)
                     .doesNotContainKey("scheduled");

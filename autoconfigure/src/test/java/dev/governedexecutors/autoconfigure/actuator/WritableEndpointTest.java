@@ -80,6 +80,7 @@ class WritableEndpointTest {
             {"shutdownTimeout": "5m"}                  | that Spring waits
             {"maxSize": 5, "max-size": 6}              | has another value
             {"maxSize": "${server.address}"}           | is '${server.address}'
+            {"maxSize": 9, "selectedPool": "reports"}  | selectedPool (request) is not a setting
             {}                                         | nothing to change
             """)
     void aWrongFieldGets400WithTheReasonAndChangesNothing(String body, String reason) throws Exception {
@@ -90,6 +91,39 @@ class WritableEndpointTest {
         assertThat(answer.statusCode()).isEqualTo(400);
         assertThat(JSON.readTree(answer.body()).get("reason").stringValue()).contains(reason);
         assertThat(service.pool("mail").settings()).isSameAs(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            mail                       | {"queueCapacity": 9, "selectedPool": "knot"}
+            mail?selectedPool=knot     | {"queueCapacity": 9}
+            nothing?selectedPool=knot  | {"queueCapacity": 9, "selectedPool": "knot"}
+            knot/                      | {"queueCapacity": 9}
+            """)
+    void onlyItsOwnUrlChangesAPool(String url, String body) throws Exception {
+        var before = service.pool("knot").settings();
+
+        service.post(POOLS + url, body);
+
+        assertThat(service.pool("knot").settings()).isSameAs(before);
+    }
+
+    @Test
+    void aQueryCannotChooseThePoolThatIsShown() throws Exception {
+        var answer = service.get(POOLS + "m%61il?name=knot&selectedPool=knot&other=%20x");
+
+        assertThat(JSON.readTree(answer.body()).at("/size/max").intValue()).isEqualTo(4);
+    }
+
+    @Test
+    void aVeryLongKeyOrValueIsRefusedUnread() throws Exception {
+        String digits = "1".repeat(100_000);
+        for (String body : List.of("{\"maxWait\": \"" + digits + "s\"}", "{\"" + digits.substring(60_000) + "\": 1}")) {
+            var answer = service.post(POOLS + "mail", body);
+
+            assertThat(answer.statusCode()).isEqualTo(400);
+            assertThat(answer.body()).contains("too large").doesNotContain("111");
+        }
     }
 
     @Test

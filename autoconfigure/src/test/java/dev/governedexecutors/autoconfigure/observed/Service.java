@@ -58,9 +58,15 @@ public record Service(ConfigurableApplicationContext context) implements AutoClo
                         .POST(HttpRequest.BodyPublishers.ofString(json)));
     }
 
+    private int portFor(String path) {
+        return path.contains("/actuator")
+                ? context.getEnvironment().getProperty("local.management.port", Integer.class, port())
+                : port();
+    }
+
     private HttpResponse<String> send(String path, HttpRequest.Builder builder)
             throws IOException, InterruptedException {
-        HttpRequest request = builder.uri(URI.create("http://127.0.0.1:" + port() + path))
+        HttpRequest request = builder.uri(URI.create("http://127.0.0.1:" + portFor(path) + path))
                 .timeout(Duration.ofSeconds(60))
                 .build();
         return CLIENT.send(request, HttpResponse.BodyHandlers.ofString());
