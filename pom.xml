@@ -219,7 +219,7 @@
         <version>3.12.0</version>
         <configuration>
           <skip>${maven.install.skip}</skip>
-          <excludePackageNames>dev.governedexecutors.engine:dev.governedexecutors.engine.*:*.wiring:*.routing:*.connections</excludePackageNames>
+          <excludePackageNames>dev.governedexecutors.internal.*:*.wiring:*.routing:*.connections</excludePackageNames>
           <!-- A comment need not repeat each parameter in a tag. -->
           <doclint>all,-missing</doclint>
           <failOnWarnings>true</failOnWarnings>

@@ -1,6 +1,7 @@
 package dev.governedexecutors;
 
-import dev.governedexecutors.engine.Pool;
+import dev.governedexecutors.internal.executor.CurrentTask;
+import dev.governedexecutors.spi.TimingListener;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded pool that accounts for every task. Accepted means it runs; what cannot be served is refused at the door.
+ * A bounded pool that accounts for every task. Accepted means it runs; what cannot be served is refused at once.
  *
  * <p>A pool has {@code max-size} slots and {@code queue-capacity} places. Each submission ends in exactly one of the
  * outcomes in {@link PoolSnapshot.Tasks}. Whoever sees a future complete after its task returned also sees that count
@@ -34,7 +35,7 @@ public interface GovernedExecutor extends ExecutorService, PoolView, AutoCloseab
      * catch and report a task's exception themselves: the pool does not log it. Does nothing outside a pool's worker.
      */
     static void markCurrentTaskFailed(Throwable failure) {
-        Pool.markCurrentTaskFailed(failure);
+        CurrentTask.markFailed(failure);
     }
 
     /** The pool's name. */
@@ -78,7 +79,7 @@ public interface GovernedExecutor extends ExecutorService, PoolView, AutoCloseab
 
     /**
      * Changes sizes, capacity, policy and times, starting from the settings in force. The result is checked whole and
-     * applied whole. No accepted task is lost, so after a shrink the pool may be over its new bounds for a while.
+     * applied whole. Settings that the change does not name keep their values. No accepted task is lost, so after a shrink the pool may be over its new bounds for a while.
      *
      * @throws IllegalArgumentException if the result is wrong, and then nothing has changed
      */
@@ -123,7 +124,7 @@ public interface GovernedExecutor extends ExecutorService, PoolView, AutoCloseab
     boolean shutdown(Duration timeout);
 
     /**
-     * Returns the tasks that never started, as they were passed in (a {@code Callable} comes wrapped in a new
+     * Returns the tasks that never started and the periodic tasks that were not running, as they were passed in (a {@code Callable} comes wrapped in a new
      * {@code FutureTask}). They count as dropped: their futures fail, and one that is itself a future is cancelled.
      */
     @Override
@@ -132,11 +133,4 @@ public interface GovernedExecutor extends ExecutorService, PoolView, AutoCloseab
     /** Shuts down and waits with no time limit; an interrupt turns that into {@link #shutdownNow()}. */
     @Override
     void close();
-
-    /** Receives each task's times, on the thread that ran it and outside the pool's locks. */
-    @FunctionalInterface
-    interface TimingListener {
-        /** Called when a task's body has returned or thrown. */
-        void taskEnded(long waitNanos, long runNanos);
-    }
 }

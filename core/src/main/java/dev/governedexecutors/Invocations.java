@@ -2,7 +2,7 @@ package dev.governedexecutors;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.governedexecutors.engine.Pool;
+import dev.governedexecutors.internal.concurrent.TimeLimitedSubmission;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -11,10 +11,12 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +77,7 @@ final class Invocations {
                     futures.add(future);
                     future.handle((result, thrown) -> done.add(future));
                 }
-                Future<T> next = done.poll(end - System.nanoTime(), NANOSECONDS);
+                Future<T> next = poll(done, end);
                 if (next == null) {
                     throw new TimeoutException("No task succeeded in time.");
                 }
@@ -92,10 +94,29 @@ final class Invocations {
         }
     }
 
+    /** A fork-join pool lets another task run while this thread waits, but only if it is told of the wait. */
+    private static <T> @Nullable T poll(BlockingQueue<T> queue, long end) throws InterruptedException {
+        AtomicReference<@Nullable T> taken = new AtomicReference<>();
+        ForkJoinPool.managedBlock(new ForkJoinPool.ManagedBlocker() {
+            @Override
+            public boolean block() throws InterruptedException {
+                taken.set(queue.poll(end - System.nanoTime(), NANOSECONDS));
+                return true;
+            }
+
+            @Override
+            public boolean isReleasable() {
+                return !queue.isEmpty();
+            }
+        });
+        T first = taken.get();
+        return first != null ? first : queue.poll();
+    }
+
     /** Returns null if the time ran out before the pool had room. */
     private static <T> @Nullable CompletableFuture<T> submit(PoolView pool, Callable<T> task, long end) {
         try {
-            return pool.submit(Pool.impatient(task, Math.max(0, end - System.nanoTime())));
+            return pool.submit(new TimeLimitedSubmission<>(task, Math.max(0, end - System.nanoTime())));
         } catch (RejectedExecutionException refused) {
             if (end - System.nanoTime() <= 0
                     && refused instanceof Refusal why

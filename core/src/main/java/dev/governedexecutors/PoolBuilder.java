@@ -1,16 +1,19 @@
 package dev.governedexecutors;
 
-import dev.governedexecutors.engine.Pool;
+import dev.governedexecutors.internal.executor.Pools;
+import dev.governedexecutors.spi.PoolHost;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a pool. Get one from {@link GovernedExecutor#builder}. */
 public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
     private @Nullable ThreadFactory threadFactory;
     private PoolHost host = new PoolHost() {};
+    private Consumer<GovernedExecutor> onBuilt = pool -> {};
 
     PoolBuilder(String name) {
         super(name);
@@ -24,6 +27,12 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
     /** Makes the threads, in place of {@code thread-name-prefix} and {@code daemon}. */
     public PoolBuilder threadFactory(ThreadFactory threadFactory) {
         this.threadFactory = Objects.requireNonNull(threadFactory, "threadFactory");
+        return this;
+    }
+
+    /** For frameworks: gets the pool once it is built. Throwing shuts the pool down, and the caller of build gets the exception. */
+    public PoolBuilder onBuilt(Consumer<GovernedExecutor> listener) {
+        this.onBuilt = Objects.requireNonNull(listener, "listener");
         return this;
     }
 
@@ -54,9 +63,9 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
         if (!faults.isEmpty()) {
             throw new InvalidSettingsException(settings.name(), faults);
         }
-        GovernedExecutor pool = Pool.start(settings, threadFactory, host);
+        GovernedExecutor pool = Pools.start(settings, threadFactory, host);
         try {
-            host.adopt(pool);
+            onBuilt.accept(pool);
         } catch (RuntimeException refused) {
             pool.shutdownNow();
             throw refused;

@@ -6,7 +6,7 @@ public enum PoolKind {
     PLATFORM,
     /** A new virtual thread for each task. Needs Java 21. */
     VIRTUAL,
-    /** The JDK's work-stealing pool, for tasks that fork. Only tasks from outside are bounded and counted. */
+    /** The JDK's work-stealing pool, for tasks that fork. Submitted tasks are bounded and counted, and forks are not. */
     FORK_JOIN,
     /** Platform threads, with the methods of {@link GovernedScheduler}. */
     SCHEDULED;

@@ -30,15 +30,19 @@ public final class PoolSettings {
     private final String name;
     private final Map<Setting, Object> given = new EnumMap<>(Setting.class);
 
-    PoolSettings(String name, Map<Setting, Object> given) {
+    /** Values that a live change left as they were, although they were not given. */
+    private final Map<Setting, Object> kept = new EnumMap<>(Setting.class);
+
+    PoolSettings(String name, Map<Setting, Object> given, Map<Setting, Object> kept) {
+        this.kept.putAll(kept);
         this.name = name;
         this.given.putAll(given);
     }
 
     /** The value in force, of the setting's {@link Setting#type() type}. */
     public Object get(Setting setting) {
-        Object value = given.get(setting);
-        return value != null ? value : defaultOf(setting);
+        Object value = given.getOrDefault(setting, kept.get(setting));
+        return value != null ? value : setting.defaultIn(this);
     }
 
     /** Whether the value was given, for this pool or as a fallback, and is not the built-in default. */
@@ -60,39 +64,6 @@ public final class PoolSettings {
         Reconfiguration builder = new Reconfiguration(this);
         change.accept(builder);
         return builder.settings();
-    }
-
-    private Object defaultOf(Setting setting) {
-        return switch (setting) {
-            case KIND -> PoolKind.PLATFORM;
-            case MAX_SIZE -> defaultMaxSize();
-            case CORE_SIZE -> 0;
-            case KEEP_ALIVE -> Duration.ofSeconds(60);
-            case ALLOW_CORE_THREAD_TIMEOUT, PRESTART, DAEMON, ADAPTIVE -> false;
-            case GROWTH -> Growth.THREADS_FIRST;
-            case QUEUE_CAPACITY -> kind() == PoolKind.SCHEDULED ? 10_000 : 100;
-            case REJECTION_POLICY -> RejectionPolicy.ABORT;
-            case BLOCK_TIMEOUT -> Duration.ofSeconds(10);
-            case SHUTDOWN_TIMEOUT -> Duration.ofSeconds(20);
-            case THREAD_NAME_PREFIX -> name + "-";
-            case PROPAGATE_CONTEXT -> true;
-            case TENANT_SHARE -> 1.0;
-            case TENANT_MDC_KEY -> "";
-            case MAX_WAIT, DEADLINE, RUN_TIMEOUT, SIZING_WAIT_TIME, SIZING_COMPUTE_TIME -> NONE;
-        };
-    }
-
-    private int defaultMaxSize() {
-        if (isSet(Setting.SIZING_WAIT_TIME) && isSet(Setting.SIZING_COMPUTE_TIME)) {
-            // The JVM's count follows a container's CPU limit.
-            return threadsFor(
-                    Runtime.getRuntime().availableProcessors(), (Duration) get(Setting.SIZING_WAIT_TIME), (Duration)
-                            get(Setting.SIZING_COMPUTE_TIME));
-        }
-        if (kind() == PoolKind.FORK_JOIN) {
-            return Runtime.getRuntime().availableProcessors();
-        }
-        return coreSize() > 0 ? coreSize() : 8;
     }
 
     static int threadsFor(int cpus, Duration wait, Duration compute) {

@@ -88,7 +88,7 @@ public interface PoolView extends Executor {
      * A view whose tasks run one at a time and in the order they were accepted, together with all others of an equal key.
      * One that waits for its turn holds a place, and no thread.
      *
-     * @param key a value whose {@code equals} is quick and takes no lock, such as a String, a Long or a record
+     * @param key a value such as a String, a Long or a record. Its {@code hashCode} and {@code equals} run on the submitter
      */
     PoolView withKey(Object key);
 

@@ -2,16 +2,22 @@ package dev.governedexecutors;
 
 import dev.governedexecutors.InvalidSettingsException.Fault;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** A running pool's settings, being changed. */
 final class Reconfiguration extends SettingsBuilder<Reconfiguration> {
     private final PoolSettings before;
 
+    /** A default can follow another setting, as max-size follows core-size. A live change must not move it. */
+    private final Map<Setting, Object> kept = new EnumMap<>(Setting.class);
+
     Reconfiguration(PoolSettings before) {
         super(before.name());
         this.before = before;
         for (Setting setting : Setting.values()) {
+            kept.put(setting, before.get(setting));
             if (before.isSet(setting) && setting == Setting.BLOCK_TIMEOUT) {
                 // It has no meaning once the policy has changed, which is no reason to refuse that change.
                 fallback(setting, before.get(setting));
@@ -32,7 +38,27 @@ final class Reconfiguration extends SettingsBuilder<Reconfiguration> {
         if (setting == Setting.MAX_SIZE && before.isSet(Setting.SIZING_WAIT_TIME)) {
             unset(Setting.SIZING_WAIT_TIME).unset(Setting.SIZING_COMPUTE_TIME);
         }
+        forgetDerivedSize(setting);
         return super.set(setting, value);
+    }
+
+    @Override
+    public Reconfiguration unset(Setting setting) {
+        kept.remove(setting);
+        forgetDerivedSize(setting);
+        return super.unset(setting);
+    }
+
+    /** Sizing is another way to name max-size. */
+    private void forgetDerivedSize(Setting named) {
+        if (named == Setting.SIZING_WAIT_TIME || named == Setting.SIZING_COMPUTE_TIME) {
+            kept.remove(Setting.MAX_SIZE);
+        }
+    }
+
+    @Override
+    Map<Setting, Object> kept() {
+        return kept;
     }
 
     @Override

@@ -10,7 +10,7 @@ public enum RejectionPolicy {
     DISCARD,
     /** Drop the task that has waited longest, and queue this one. Throws if there is none that can be dropped. */
     DISCARD_OLDEST,
-    /** Wait up to {@code block-timeout} for room. Throws on the pool's own worker and on an event-loop thread. */
+    /** Wait up to {@code block-timeout} for room. Throws on an event-loop thread. A task from the pool's own worker does not wait, and is queued beyond the capacity. */
     BLOCK;
     private final String text = Words.kebab(this);
 

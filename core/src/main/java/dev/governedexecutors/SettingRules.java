@@ -17,27 +17,18 @@ import static dev.governedexecutors.Setting.REJECTION_POLICY;
 import static dev.governedexecutors.Setting.RUN_TIMEOUT;
 import static dev.governedexecutors.Setting.SIZING_COMPUTE_TIME;
 import static dev.governedexecutors.Setting.SIZING_WAIT_TIME;
-import static dev.governedexecutors.Setting.TENANT_SHARE;
 
 import dev.governedexecutors.InvalidSettingsException.Fault;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
- * Every rule about settings. A <em>range</em> concerns one value, and breaking it is always a fault. A
+ * Checks settings. A {@link Range} concerns one value, and breaking it is always a fault. A
  * <em>conflict</em> lies between values: it is a fault among a pool's own, and makes a fallback stand back.
  */
 final class SettingRules {
-    private static final int MOST_THREADS = 10_000;
-    private static final int MOST_VIRTUAL_THREADS = 1_000_000;
-    private static final int MOST_QUEUED = 10_000_000;
-    private static final Duration LONGEST = Duration.ofDays(365);
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
-
     private final PoolSettings settings;
     private final List<Fault> faults = new ArrayList<>();
     private final List<Conflict> conflicts = new ArrayList<>();
@@ -53,8 +44,9 @@ final class SettingRules {
         checkOverload();
     }
 
-    static PoolSettings resolve(String name, Map<Setting, Object> given, Map<Setting, Object> fallbacks) {
-        if (name.isBlank() || CONTROL.matcher(name).find()) {
+    static PoolSettings resolve(
+            String name, Map<Setting, Object> given, Map<Setting, Object> fallbacks, Map<Setting, Object> kept) {
+        if (name.isBlank() || !Range.isOneLine(name)) {
             throw new IllegalArgumentException("A pool's name must not be blank or hold control characters.");
         }
         Map<Setting, Object> values = new EnumMap<>(Setting.class);
@@ -62,7 +54,7 @@ final class SettingRules {
         values.putAll(given);
         SettingRules rules;
         do {
-            rules = new SettingRules(new PoolSettings(name, values));
+            rules = new SettingRules(new PoolSettings(name, values, kept));
         } while (rules.withdrawUnsuitedFallback(values, given));
         for (Conflict conflict : rules.conflicts) {
             rules.faults.add(conflict.fault());
@@ -94,47 +86,15 @@ final class SettingRules {
                             + Runtime.version().feature(),
                     "Run on Java 21 or later, or use platform."));
         }
-        if (!(settings.tenantShare() > 0 && settings.tenantShare() <= 1)) {
-            faults.add(new Fault(
-                    TENANT_SHARE,
-                    "is " + settings.text(TENANT_SHARE) + ", which is out of range",
-                    "Use a share above 0% and up to 100%."));
-        }
-        between(MAX_SIZE, 1, mostThreads(), "");
-        between(CORE_SIZE, 0, MOST_THREADS, "");
-        between(QUEUE_CAPACITY, 0, MOST_QUEUED, " There is no unbounded queue; 0 is a direct hand-off.");
         for (Setting setting : Setting.values()) {
-            if (settings.get(setting) instanceof Duration time) {
-                checkTime(setting, time);
-            } else if (settings.get(setting) instanceof String text
-                    && CONTROL.matcher(text).find()) {
-                faults.add(new Fault(setting, "holds a control character", "Write it on one line, as plain text."));
+            String fix =
+                    settings.isSet(setting) ? setting.range().fixFor(settings.get(setting), settings.kind()) : null;
+            if (fix != null) {
+                String problem = setting.range() == Range.ONE_LINE
+                        ? "holds a control character"
+                        : "is " + settings.text(setting) + ", which is out of range";
+                faults.add(new Fault(setting, problem, fix));
             }
-        }
-    }
-
-    private void between(Setting setting, int least, int most, String note) {
-        int value = (int) settings.get(setting);
-        if (settings.isSet(setting) && (value < least || value > most)) {
-            faults.add(new Fault(
-                    setting,
-                    "is " + value + ", which is out of range",
-                    "Use a number from " + least + " to " + most + "." + note));
-        }
-    }
-
-    private void checkTime(Setting setting, Duration time) {
-        if (!settings.isSet(setting) || (time.equals(PoolSettings.NONE) && setting.takesNone())) {
-            return;
-        }
-        boolean takesZero = !setting.takesNone() && setting != SIZING_COMPUTE_TIME;
-        if (time.isNegative() || (time.isZero() && !takesZero) || time.compareTo(LONGEST) > 0) {
-            faults.add(new Fault(
-                    setting,
-                    "is " + settings.text(setting) + ", which is out of range",
-                    takesZero
-                            ? "Use a time from 0s to 365d."
-                            : "Use a time above 0s and up to 365d" + (setting.takesNone() ? ", or none." : ".")));
         }
     }
 
@@ -174,10 +134,6 @@ final class SettingRules {
         }
     }
 
-    private int mostThreads() {
-        return settings.kind() == PoolKind.VIRTUAL ? MOST_VIRTUAL_THREADS : MOST_THREADS;
-    }
-
     private void checkKind() {
         switch (settings.kind()) {
             case PLATFORM -> {}
@@ -215,7 +171,7 @@ final class SettingRules {
 
     /** Writing out a default asks for nothing that the kind cannot give. */
     private void notForKind(String because, Setting... unsuited) {
-        PoolSettings defaults = new PoolSettings(settings.name(), Map.of());
+        PoolSettings defaults = new PoolSettings(settings.name(), Map.of(), Map.of());
         for (Setting setting : unsuited) {
             if (!settings.get(setting).equals(defaults.get(setting))) {
                 conflict(setting, "but kind " + settings.kind() + " " + because, "Remove it, or use platform.", KIND);
@@ -226,11 +182,11 @@ final class SettingRules {
     private void checkSizing() {
         if (settings.isSet(MAX_SIZE)) {
             conflict(SIZING_WAIT_TIME, "but max-size is set too", "Remove max-size or sizing.", MAX_SIZE);
-        } else if (settings.maxSize() > mostThreads()) {
+        } else if (settings.maxSize() > Range.mostSlots(settings.kind())) {
             conflict(
                     SIZING_WAIT_TIME,
                     "which with sizing.compute-time gives " + settings.maxSize() + " threads, over the limit of "
-                            + mostThreads(),
+                            + Range.mostSlots(settings.kind()),
                     "Check both times, or set max-size instead.",
                     SIZING_COMPUTE_TIME);
         }

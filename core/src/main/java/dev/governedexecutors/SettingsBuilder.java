@@ -49,7 +49,12 @@ public abstract class SettingsBuilder<B extends SettingsBuilder<B>> {
      * @throws InvalidSettingsException with every fault
      */
     public PoolSettings settings() {
-        return SettingRules.resolve(name, given, fallbacks);
+        return SettingRules.resolve(name, given, fallbacks, kept());
+    }
+
+    /** Values that take the place of defaults. */
+    Map<Setting, Object> kept() {
+        return Map.of();
     }
 
     /** What the tasks run on. The default is {@code platform}. */

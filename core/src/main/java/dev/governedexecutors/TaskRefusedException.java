@@ -9,7 +9,8 @@ public final class TaskRefusedException extends RejectedExecutionException imple
     @SuppressWarnings("serial") // The facts that a pool passes are serializable.
     private final Refusal refusal;
 
-    TaskRefusedException(Refusal refusal) {
+    /** For pools, which pass the facts. */
+    public TaskRefusedException(Refusal refusal) {
         this.refusal = refusal;
     }
 

@@ -6,6 +6,7 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
+import dev.governedexecutors.spi.PoolHost;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -4,6 +4,8 @@ import static dev.governedexecutors.Refusal.Reason.QUEUE_FULL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.governedexecutors.spi.PoolHost;
+import dev.governedexecutors.spi.ThreadContext;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -40,8 +42,8 @@ class HostTest extends PoolTestBase {
             }
 
             @Override
-            public Context context() {
-                return new Context() {
+            public ThreadContext context() {
+                return new ThreadContext() {
                     @Override
                     public Object capture() {
                         return step.apply("capture");

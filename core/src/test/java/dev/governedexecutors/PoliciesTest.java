@@ -10,6 +10,7 @@ import static dev.governedexecutors.RejectionPolicy.DISCARD_OLDEST;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.governedexecutors.spi.PoolHost;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -252,9 +254,28 @@ class PoliciesTest extends PoolTestBase {
     }
 
     @Test
-    void blockThrowsOnThePoolsOwnWorker() throws Exception {
-        GovernedExecutor pool = start(sized(1, 0).rejectionPolicy(BLOCK).blockTimeout(PoolSettings.NONE));
-        lost(QUEUE_FULL, pool.submit(() -> pool.execute(NOTHING)));
+    void underBlockAWorkersOwnTasksAreQueuedBeyondTheCapacityAndInOrder() throws Exception {
+        GovernedExecutor pool =
+                start(sized(1, 0).rejectionPolicy(BLOCK).tenantShare(0.5).maxWait(Duration.ofNanos(1)));
+        Queue<Integer> order = new ConcurrentLinkedQueue<>();
+
+        result(pool.submit(() ->
+                IntStream.range(0, 1_000).forEach(line -> pool.withTenant("a").execute(() -> order.add(line)))));
+
+        assertThat(idle(pool).tasks().rejected()).isZero();
+        assertThat(List.copyOf(order)).hasSize(1_000).isSorted();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, 10000", "1500, 15000"})
+    void aWorkersOwnTasksHaveALimitThatTheRefusalNames(int capacity, int limit) {
+        GovernedExecutor pool = start(sized(1, capacity).rejectionPolicy(BLOCK).blockTimeout(PoolSettings.NONE));
+
+        Refusal refusal = lost(
+                QUEUE_FULL, pool.submit(() -> IntStream.rangeClosed(0, limit).forEach(i -> pool.execute(NOTHING))));
+
+        assertThat(refusal.queued()).isEqualTo(limit);
+        assertThat(refusal.getMessage()).contains("follow-ups have filled the queue to their limit of " + limit);
     }
 
     @Test

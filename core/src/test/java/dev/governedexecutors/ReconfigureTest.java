@@ -4,6 +4,7 @@ import static dev.governedexecutors.Refusal.Reason.QUEUE_FULL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.governedexecutors.spi.PoolHost;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;

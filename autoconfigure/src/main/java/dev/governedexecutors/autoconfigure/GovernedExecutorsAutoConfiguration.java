@@ -1,10 +1,10 @@
 package dev.governedexecutors.autoconfigure;
 
-import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.autoconfigure.routing.RoutingConfiguration;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.PoolNames;
 import dev.governedexecutors.autoconfigure.wiring.WiringConfiguration;
+import dev.governedexecutors.spi.ThreadContext;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -50,7 +50,7 @@ public final class GovernedExecutorsAutoConfiguration {
             GovernedExecutors executors,
             ConfigurableListableBeanFactory beans,
             ObjectProvider<TaskDecorator> decorators,
-            ObjectProvider<PoolHost.Context> context) {
+            ObjectProvider<ThreadContext> context) {
         return new PoolFactory(declarations, executors, beans, decorators, context);
     }
 

@@ -5,6 +5,7 @@ import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolView;
 import dev.governedexecutors.SettingsBuilder;
+import dev.governedexecutors.spi.TimingListener;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;

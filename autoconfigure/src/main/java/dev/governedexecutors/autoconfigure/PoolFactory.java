@@ -3,7 +3,6 @@ package dev.governedexecutors.autoconfigure;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.GovernedScheduler;
 import dev.governedexecutors.PoolBuilder;
-import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolView;
@@ -13,6 +12,8 @@ import dev.governedexecutors.autoconfigure.connections.ConnectionLimits;
 import dev.governedexecutors.autoconfigure.settings.Declarations;
 import dev.governedexecutors.autoconfigure.settings.DeclaredPool;
 import dev.governedexecutors.autoconfigure.settings.PoolDefaults;
+import dev.governedexecutors.spi.PoolHost;
+import dev.governedexecutors.spi.ThreadContext;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -37,14 +38,14 @@ final class PoolFactory {
     private final GovernedExecutors executors;
     private final ConfigurableListableBeanFactory beans;
     private final ObjectProvider<TaskDecorator> decorators;
-    private final ObjectProvider<PoolHost.Context> context;
+    private final ObjectProvider<ThreadContext> context;
 
     PoolFactory(
             Declarations declarations,
             GovernedExecutors executors,
             ConfigurableListableBeanFactory beans,
             ObjectProvider<TaskDecorator> decorators,
-            ObjectProvider<PoolHost.Context> context) {
+            ObjectProvider<ThreadContext> context) {
         this.declarations = declarations;
         this.executors = executors;
         this.beans = beans;
@@ -76,10 +77,10 @@ final class PoolFactory {
                 context.getIfAvailable(),
                 decorator(defaults.taskDecorators()),
                 declarations.inline());
-        return defaults.builder(name).host(new AdoptingHost(application, pool -> {
+        return defaults.builder(name).host(application).onBuilt(pool -> {
             executors.register(pool);
             log.info("{}", describe(pool.settings()));
-        }));
+        });
     }
 
     /** The scheduled pool that {@link #start} gave for that name. */

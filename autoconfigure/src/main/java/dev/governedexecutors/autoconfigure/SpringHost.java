@@ -1,9 +1,10 @@
 package dev.governedexecutors.autoconfigure;
 
-import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.Refusal;
 import dev.governedexecutors.autoconfigure.connections.ConnectionBudget;
+import dev.governedexecutors.spi.PoolHost;
+import dev.governedexecutors.spi.ThreadContext;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import reactor.core.scheduler.Schedulers;
 /** What a pool knows of the Spring application around it. */
 record SpringHost(
         @Nullable ClassLoader classLoader,
-        PoolHost.@Nullable Context context,
+        @Nullable ThreadContext context,
         @Nullable UnaryOperator<Runnable> decorator,
         boolean runsInline,
         @Nullable ConnectionBudget budget)
@@ -28,7 +29,7 @@ record SpringHost(
     /** For a pool that is not declared, and so has no {@code limited-by}. */
     SpringHost(
             @Nullable ClassLoader classLoader,
-            PoolHost.@Nullable Context context,
+            @Nullable ThreadContext context,
             @Nullable UnaryOperator<Runnable> decorator,
             boolean runsInline) {
         this(classLoader, context, decorator, runsInline, null);

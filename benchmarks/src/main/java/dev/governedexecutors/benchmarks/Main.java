@@ -15,6 +15,7 @@ public final class Main {
 
               all          every suite below, in about half an hour
               speed        bursts, fan-out, round trip, trickle and refusal, beside the peers
+              worst-case   a flood beside another pool's schedule, and busy virtual callers (on Java 21+)
               features     each setting, view, kind and policy
               workloads    virtual threads (on Java 21+), keys and tenants
               overload     five overloads, beside the peers; takes --one-at-a-time and --seconds=5
@@ -26,8 +27,8 @@ public final class Main {
             Or: jmh [arguments], to hand them to JMH and write nothing.
             """;
 
-    private static final List<String> SUITES =
-            List.of("speed", "features", "workloads", "overload", "memory", "queues", "reporting", "start-up");
+    private static final List<String> SUITES = List.of(
+            "speed", "worst-case", "features", "workloads", "overload", "memory", "queues", "reporting", "start-up");
 
     private Main() {}
 
@@ -57,6 +58,7 @@ public final class Main {
     private static String run(String suite, Overload.Options options) throws Exception {
         return switch (suite) {
             case "speed" -> Speed.run(options.docs());
+            case "worst-case" -> WorstCase.run();
             case "features" -> features();
             case "workloads" -> Workloads.run();
             case "overload" -> Overload.run(options);

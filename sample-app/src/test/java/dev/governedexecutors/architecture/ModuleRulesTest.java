@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The rules between modules. They live here because this module sees all the others. */
 class ModuleRulesTest {
     private static final String CORE = "dev.governedexecutors";
-    private static final String ENGINE = CORE + ".engine..";
+    private static final String ENGINE = CORE + ".internal..";
     private static final String AUTOCONFIGURE = CORE + ".autoconfigure";
     private static final String SAMPLE = CORE + ".sample..";
 
@@ -32,7 +32,7 @@ class ModuleRulesTest {
                 .layer("autoconfigure")
                 .definedBy(AUTOCONFIGURE + "..")
                 .layer("core")
-                .definedBy(CORE)
+                .definedBy(CORE, CORE + ".spi")
                 .layer("engine")
                 .definedBy(ENGINE)
                 .whereLayer("sample")

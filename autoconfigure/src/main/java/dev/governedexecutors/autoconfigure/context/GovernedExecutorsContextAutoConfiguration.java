@@ -1,8 +1,8 @@
 package dev.governedexecutors.autoconfigure.context;
 
-import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
 import dev.governedexecutors.autoconfigure.GovernedExecutorsAutoConfiguration;
+import dev.governedexecutors.spi.ThreadContext;
 import io.micrometer.context.ContextRegistry;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -23,7 +23,7 @@ public final class GovernedExecutorsContextAutoConfiguration {
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     @ConditionalOnMissingBean
-    static PoolHost.Context governedExecutorsContext() {
+    static ThreadContext governedExecutorsContext() {
         return new RegistryContext(ContextRegistry.getInstance());
     }
 }

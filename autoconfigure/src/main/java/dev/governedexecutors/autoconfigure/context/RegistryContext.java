@@ -1,7 +1,7 @@
 package dev.governedexecutors.autoconfigure.context;
 
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
-import dev.governedexecutors.PoolHost;
+import dev.governedexecutors.spi.ThreadContext;
 import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ThreadLocalAccessor;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.springframework.util.ClassUtils;
  * Carries a registry's thread-locals. A {@code ContextSnapshot} would do, but it allocates for every task and leaves
  * on the thread whatever it did not set. Here only state that has a value is touched, and all of it is checked after.
  */
-final class RegistryContext implements PoolHost.Context {
+final class RegistryContext implements ThreadContext {
     /** In {@link Values} from {@link #enter}: state was installed on a thread that had none. */
     private static final Object HAD_NONE = new Object();
 

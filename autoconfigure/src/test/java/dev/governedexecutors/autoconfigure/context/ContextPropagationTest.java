@@ -7,8 +7,8 @@ import brave.Tracing;
 import brave.context.slf4j.MDCScopeDecorator;
 import brave.propagation.ThreadLocalCurrentTraceContext;
 import dev.governedexecutors.GovernedExecutor;
-import dev.governedexecutors.PoolHost;
 import dev.governedexecutors.autoconfigure.GovernedExecutorsAutoConfiguration;
+import dev.governedexecutors.spi.ThreadContext;
 import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.integration.Slf4jThreadLocalAccessor;
 import io.micrometer.observation.NullObservation;
@@ -305,7 +305,7 @@ class ContextPropagationTest {
         withPool(runner.withClassLoader(new FilteredClassLoader(ContextRegistry.class)), context -> {
             MDC.put("request", "17");
 
-            assertThat(context.getBeansOfType(PoolHost.Context.class)).isEmpty();
+            assertThat(context.getBeansOfType(ThreadContext.class)).isEmpty();
             assertThat(inTask(() -> MDC.get("request"))).isEqualTo("17");
         });
     }
@@ -313,13 +313,13 @@ class ContextPropagationTest {
     @Test
     void isOffWhenTheStarterIs() {
         runner.withPropertyValues("executors.enabled=false")
-                .run(context -> assertThat(context).doesNotHaveBean(PoolHost.Context.class));
+                .run(context -> assertThat(context).doesNotHaveBean(ThreadContext.class));
     }
 
     @Test
     void isOnForEverySpellingOfTrue() {
         runner.withPropertyValues("executors.enabled=yes")
-                .run(context -> assertThat(context).hasSingleBean(PoolHost.Context.class));
+                .run(context -> assertThat(context).hasSingleBean(ThreadContext.class));
     }
 
     private void withPool(ContextConsumer<ApplicationContext> test) {

@@ -1,0 +1,21 @@
+package dev.governedexecutors.internal.concurrent;
+
+/**
+ * A runaway recursion that submits tasks overflows its stack at its deepest point, which is inside the pool. Using up
+ * some stack first makes that happen before a lock is taken, and not halfway through a change.
+ */
+public final class StackReserve {
+    private static final int FRAMES = 48;
+
+    private StackReserve() {}
+
+    /** Throws {@link StackOverflowError} unless a few kilobytes are left. */
+    public static void require(long anyValue) {
+        long unused = descend(FRAMES, anyValue, anyValue + 1, anyValue + 2, anyValue + 3, anyValue + 4, anyValue + 5);
+    }
+
+    /** Each value is needed after the call, so that a compiler must keep it in the frame. */
+    private static long descend(int frames, long a, long b, long c, long d, long e, long f) {
+        return frames == 0 ? 0 : (((((descend(frames - 1, b, c, d, e, f, a) ^ a) + b) ^ c) + d) ^ e) + f;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.governedexecutors.internal.diagnosis;
+
+import dev.governedexecutors.internal.logging.Figures;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Compares recent run times with the pool's own past. */
+final class SlowDependencyRule {
+    /** In grades, of which a doubling is sixteen: about threefold to raise the alarm, and half as much again to keep it. */
+    private static final double RAISE = 25;
+
+    private static final double KEEP = 10;
+    private static final double SURE = 4;
+    private static final long LEAST_RISE = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final int LEAST_PAST = 16;
+    private static final int LEAST_RECENT = 4;
+    private static final int MEMORY = 2_000;
+
+    /** Above this, tasks may be waiting for a CPU, and not for anything outside. */
+    private static final double BUSY_PROCESS = 0.8;
+
+    /** A slowdown that lasts this long is the new normal. */
+    private static final long ACCEPTED_AFTER = TimeUnit.MINUTES.toNanos(30);
+
+    private double count;
+    private double grade;
+    private double squaredGrade;
+    private double mean;
+    private double cpu;
+    private int suspicions;
+    private long raisedAt;
+
+    boolean isRaised() {
+        return suspicions >= 2;
+    }
+
+    /** Adds to the past, unless it is part of a slowdown. */
+    void remember(Span span) {
+        RunTimes runs = span.runs();
+        if (runs.count() == 0 || (suspicions > 0 && runs.grade() - grade > KEEP)) {
+            return;
+        }
+        // No one second outweighs the rest, however busy it was.
+        double weight = Math.min((double) runs.count(), MEMORY / 30.0);
+        count = Math.min(count + weight, MEMORY);
+        double share = weight / count;
+        grade += share * (runs.grade() - grade);
+        squaredGrade += share * ((double) runs.squaredGrades() / (double) runs.count() - squaredGrade);
+        mean += share * (runs.mean() - mean);
+        cpu += share * (Math.max(0, span.cpuPerTask()) - cpu);
+    }
+
+    /** Returns the message, if the dependency is slow. */
+    @Nullable
+    String judge(Span recent, Supplier<Stacks> stacks) {
+        suspicions = isSlow(recent) ? Math.min(suspicions + 1, 3) : 0;
+        if (suspicions == 2) {
+            raisedAt = recent.to().at();
+        } else if (isRaised() && recent.to().at() - raisedAt > ACCEPTED_AFTER) {
+            count = 0;
+            suspicions = 0;
+        }
+        if (!isRaised()) {
+            return null;
+        }
+        String cpuTime = recent.cpuPerTask() < 0
+                ? "the process is not short of CPU"
+                : "their CPU time went only from " + Figures.time((long) cpu) + " to "
+                        + Figures.time((long) recent.cpuPerTask());
+        return "Tasks take " + Figures.time((long) recent.runs().mean()) + ", up from " + Figures.time((long) mean)
+                + ", and " + cpuTime + "." + stacks.get().describe()
+                + " Look at what they call; more threads would add to its load.";
+    }
+
+    private boolean isSlow(Span recent) {
+        RunTimes runs = recent.runs();
+        if (count < LEAST_PAST || runs.count() < LEAST_RECENT) {
+            return isRaised() && recent.to().active() > 0;
+        }
+        double rise = runs.grade() - grade;
+        if (isRaised()) {
+            return rise > KEEP;
+        }
+        double variance = Math.max(0, squaredGrade - grade * grade);
+        double longer = runs.mean() - mean;
+        return rise > RAISE
+                && rise > SURE * Math.sqrt(variance / (double) runs.count() + variance / count)
+                && longer > LEAST_RISE
+                && recent.cpuPerTask() - cpu < longer / 4
+                && recent.processLoad() < BUSY_PROCESS;
+    }
+}

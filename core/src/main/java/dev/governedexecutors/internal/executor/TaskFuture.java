@@ -1,0 +1,322 @@
+package dev.governedexecutors.internal.executor;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.governedexecutors.internal.executor.ThreadSlot.WaitKind;
+import dev.governedexecutors.internal.limiter.Loss;
+import dev.governedexecutors.internal.limiter.Ticket.Delivery;
+import dev.governedexecutors.internal.queue.TaskOptions;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The future of a submitted task. Its result is <em>decided</em> once, under the limiter's lock and together with the
+ * task's outcome. It is <em>published</em> after that lock, by whoever gets there first.
+ */
+final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> implements ThreadSlot.Awaited {
+    private final PoolContext pool;
+    private final Task task;
+
+    /** A Callable, or a Runnable whose result is already in {@link #value}. Null once the task is done. */
+    private @Nullable Object body;
+
+    private final boolean callable;
+    private @Nullable Object value;
+
+    /** A Throwable or a {@link Loss}, if the decision is not the value. */
+    private @Nullable Object failure;
+
+    // Hints, so plain fields do: a stale read costs a log line or a late thread.
+    private boolean awaited;
+    private boolean staged;
+    private boolean endsByItself;
+
+    /** @param ticket makes the task, given this future as its work */
+    TaskFuture(
+            PoolContext pool,
+            Object body,
+            boolean callable,
+            @Nullable T preset,
+            TaskOptions options,
+            BiFunction<Object, TaskOptions, Task> ticket) {
+        this.pool = pool;
+        this.body = requireNonNull(body, "task");
+        this.callable = callable;
+        this.value = preset;
+        this.task = ticket.apply(this, options);
+    }
+
+    @Override
+    public Task ticket() {
+        return task;
+    }
+
+    @Override
+    public PoolContext pool() {
+        return pool;
+    }
+
+    @Override
+    public boolean mayEndWithoutItsTask() {
+        return endsByItself || isDone();
+    }
+
+    Object original() {
+        return requireNonNull(body);
+    }
+
+    boolean isCallable() {
+        return callable;
+    }
+
+    void forgetBody() {
+        body = null;
+    }
+
+    @Nullable
+    Object call() throws Exception {
+        try {
+            if (callable) {
+                return ((Callable<?>) original()).call();
+            }
+            Object preset = value;
+            ((Runnable) original()).run();
+            return preset;
+        } catch (CancellationException anothers) {
+            // Bare, it would make this future read as cancelled, though its task failed.
+            throw new CompletionException(anothers);
+        }
+    }
+
+    /** Takes a {@link TaskResult} or a {@link Loss}. */
+    void decide(Object result) {
+        if (result instanceof TaskResult ran) {
+            value = ran.value();
+            failure = ran.thrown();
+        } else {
+            failure = result;
+        }
+    }
+
+    /** What its task threw, if that is the decision. */
+    @Nullable
+    Throwable thrown() {
+        return failure instanceof Throwable thrown ? thrown : null;
+    }
+
+    /** Completes the future as decided, and runs whatever depends on it. It may be called more than once. */
+    @SuppressWarnings({"unchecked", "NullAway"}) // T may be nullable.
+    void publish() {
+        if (failure == null) {
+            super.complete((T) value);
+        } else {
+            super.completeExceptionally(
+                    failure instanceof Loss loss ? loss.exception(pool.exceptions()) : (Throwable) failure);
+        }
+    }
+
+    /**
+     * Under the limiter's lock: sets the value, and runs no dependent. If there is none afterwards, there is nothing left
+     * to do, since whoever adds one from now on finds the value and runs it. That spares the worker a second trip to the lock.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is this future.
+    Delivery tryPublishQuietly() {
+        if (failure == null && !hasDependents()) {
+            try {
+                new ValueSource(this, value).copy();
+                if (getNumberOfDependents() == 0) {
+                    return Delivery.DONE;
+                }
+            } catch (VirtualMachineError exhausted) {
+                // Publishing it after the lock needs no memory.
+            }
+        }
+        return staged ? Delivery.CALLBACKS : Delivery.WAKE;
+    }
+
+    /**
+     * Every public way to complete a future also runs its dependents, except one: {@code copy} of a completed future
+     * stores the value in the result of {@code newIncompleteFuture}, which it takes to have none.
+     */
+    private static final class ValueSource extends CompletableFuture<@Nullable Object> {
+        private final CompletableFuture<?> target;
+
+        ValueSource(CompletableFuture<?> target, @Nullable Object value) {
+            this.target = target;
+            obtrudeValue(value);
+        }
+
+        @Override
+        @SuppressWarnings("unchecked") // The value is the target's own.
+        public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
+            return (CompletableFuture<U>) target;
+        }
+    }
+
+    boolean hasStages() {
+        return staged;
+    }
+
+    private boolean hasDependents() {
+        return staged || getNumberOfDependents() > 0;
+    }
+
+    /** Whether anything has shown an interest in the result. */
+    boolean isObserved() {
+        return awaited || hasDependents();
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        if (!isDone()) {
+            endFromOutside(null, new CancellationException(), mayInterruptIfRunning);
+        }
+        return isCancelled();
+    }
+
+    @Override
+    public boolean complete(T result) {
+        return !isDone() && endFromOutside(result, null, false);
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable thrown) {
+        requireNonNull(thrown);
+        return !isDone() && endFromOutside(null, thrown, false);
+    }
+
+    /** Even when it loses the race, the future is done on return, as {@code Future} requires. */
+    private boolean endFromOutside(@Nullable Object result, @Nullable Throwable thrown, boolean interrupt) {
+        boolean decisive = pool.limiter().cancel(task, TaskResult.of(result, thrown), interrupt);
+        if (!isDone()) {
+            publish();
+        }
+        return decisive;
+    }
+
+    @Override
+    @SuppressWarnings({"FutureReturnValueIgnored", "NullAway"}) // Both results end up in this future.
+    public CompletableFuture<T> completeAsync(Supplier<? extends T> supplier, Executor executor) {
+        requireNonNull(supplier);
+        CompletableFuture.<T>supplyAsync(() -> isDone() ? null : supplier.get(), executor)
+                .handle((result, thrown) -> thrown == null ? complete(result) : completeExceptionally(thrown));
+        endsByItself = true;
+        return this;
+    }
+
+    @Override
+    public CompletableFuture<T> orTimeout(long timeout, TimeUnit unit) {
+        endsByItself = true;
+        return super.orTimeout(timeout, unit);
+    }
+
+    @Override
+    public CompletableFuture<T> completeOnTimeout(T result, long timeout, TimeUnit unit) {
+        endsByItself = true;
+        return super.completeOnTimeout(result, timeout, unit);
+    }
+
+    @Override
+    public void obtrudeValue(T result) {
+        complete(result);
+        super.obtrudeValue(result);
+    }
+
+    @Override
+    public void obtrudeException(Throwable thrown) {
+        completeExceptionally(thrown);
+        super.obtrudeException(thrown);
+    }
+
+    @Override
+    public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
+        staged = true;
+        return new CompletableFuture<>();
+    }
+
+    @Override
+    public CompletionStage<T> minimalCompletionStage() {
+        staged = true;
+        return super.minimalCompletionStage();
+    }
+
+    /** Overrides the method that Java 19 added, so that a failure which is read this way counts as observed. */
+    @SuppressWarnings({"MissingOverride", "UnusedMethod", "EffectivelyPrivate"})
+    public Throwable exceptionNow() {
+        if (isDone() && !isCancelled()) {
+            try {
+                join();
+            } catch (CompletionException failed) {
+                return requireNonNullElse(failed.getCause(), failed);
+            }
+        }
+        throw new IllegalStateException("The task has not failed.");
+    }
+
+    @Override
+    public T get() throws InterruptedException, ExecutionException {
+        ThreadSlot waiter = beginWait(WaitKind.INTERRUPTIBLE);
+        try {
+            return super.get();
+        } finally {
+            endWait(waiter);
+        }
+    }
+
+    @Override
+    public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        // A limit of years is how invokeAll, among others, says that it has none.
+        ThreadSlot waiter = beginWait(unit.toDays(timeout) > 365 ? WaitKind.INTERRUPTIBLE : WaitKind.TIMED);
+        try {
+            return super.get(timeout, unit);
+        } catch (TimeoutException gaveUp) {
+            awaited = false;
+            throw gaveUp;
+        } finally {
+            endWait(waiter);
+        }
+    }
+
+    @Override
+    public T join() {
+        ThreadSlot waiter = beginWait(WaitKind.UNINTERRUPTIBLE);
+        try {
+            return super.join();
+        } finally {
+            endWait(waiter);
+        }
+    }
+
+    /** Shows the wait to the search for deadlocks, if this thread holds a slot. */
+    private @Nullable ThreadSlot beginWait(WaitKind kind) {
+        awaited = true;
+        ThreadSlot waiter = isDone() ? null : ThreadSlot.current();
+        if (waiter != null) {
+            waiter.setWait(new ThreadSlot.Wait(this, kind));
+        }
+        return waiter;
+    }
+
+    private static void endWait(@Nullable ThreadSlot waiter) {
+        if (waiter != null) {
+            waiter.setWait(null);
+        }
+    }
+
+    @Override
+    public T getNow(T valueIfAbsent) {
+        awaited |= isDone();
+        return super.getNow(valueIfAbsent);
+    }
+}

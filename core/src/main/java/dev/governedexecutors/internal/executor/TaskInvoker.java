@@ -1,0 +1,149 @@
+package dev.governedexecutors.internal.executor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.governedexecutors.PoolSnapshot;
+import dev.governedexecutors.internal.concurrent.Ticker;
+import dev.governedexecutors.internal.limiter.Limiter;
+import dev.governedexecutors.internal.logging.Log;
+import dev.governedexecutors.spi.TimingListener;
+import java.util.Arrays;
+import java.util.concurrent.Future;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a task's body inside its decorators and its context. All of it is outside the locks. */
+final class TaskInvoker {
+    private final FailureLog failures;
+    private final ContextPropagator propagator;
+    private final @Nullable UnaryOperator<Runnable> decorator;
+    private final boolean propagates;
+    private volatile TimingListener[] listeners = {};
+
+    TaskInvoker(
+            FailureLog failures,
+            ContextPropagator propagator,
+            @Nullable UnaryOperator<Runnable> decorator,
+            boolean propagates) {
+        this.failures = failures;
+        this.propagator = propagator;
+        this.decorator = decorator;
+        this.propagates = propagates;
+    }
+
+    synchronized void addListener(TimingListener listener) {
+        TimingListener[] more = Arrays.copyOf(listeners, listeners.length + 1);
+        more[more.length - 1] = requireNonNull(listener, "listener");
+        listeners = more;
+    }
+
+    /** On the submitter, which gets whatever a decorator or an accessor throws here. */
+    void prepare(Task task) {
+        Object context = propagates ? propagator.capture() : null;
+        task.setContext(decorator == null ? context : new DecoratedTask(task, context, decorator));
+    }
+
+    Runnable decorate(Runnable task) {
+        return decorator == null ? task : decorator.apply(task);
+    }
+
+    /** Runs a task that has started in the slot, and leaves the slot's result ready for the limiter. Returns when it ended. */
+    long run(Task task, ThreadSlot slot, Ticker ticker) {
+        TaskResult result = slot.result();
+        DecoratedTask decorated = task.context() instanceof DecoratedTask wrapped ? wrapped : null;
+        Object context = decorated == null ? task.context() : decorated.context();
+        boolean clean = run(task, decorated, context, slot.isClean(), result);
+        task.afterRun(result.thrown());
+        long now = ticker.now();
+        TimingListener[] timed = listeners;
+        for (TimingListener listener : timed) {
+            try {
+                listener.taskEnded(slot.startedAt() - task.acceptedAt(), Math.max(0, now - slot.startedAt()));
+            } catch (Throwable thrown) {
+                Log.report(thrown);
+            }
+        }
+        slot.setClean(clean && timed.length == 0);
+        result.describeFailure();
+        return now;
+    }
+
+    /** Runs a task on its submitter, undecorated, since decorators usually clear the thread when they are done. */
+    void runOnCaller(Task task, Limiter limiter) {
+        TaskFuture<?> future = task.future();
+        TaskResult result = new TaskResult();
+        Object context = task.context() instanceof DecoratedTask decorated ? decorated.context() : task.context();
+        // What this task marks as failed is not the task around it.
+        ThreadSlot around = ThreadSlot.current();
+        TaskResult outer = around == null ? result : around.swapResult(result);
+        try {
+            boolean unused = run(task, null, context, false, result);
+        } finally {
+            if (around != null) {
+                around.swapResult(outer);
+            }
+        }
+        task.decide(result);
+        task.clear();
+        result.describeFailure();
+        PoolSnapshot.Failure failure = result.failure();
+        if (failure != null) {
+            limiter.recordFailure(failure);
+        }
+        if (future != null) {
+            publish(future);
+        }
+    }
+
+    /** Never throws. Returns whether it leaves the thread with no context. */
+    private boolean run(
+            Task task, @Nullable DecoratedTask decorated, @Nullable Object context, boolean clean, TaskResult result) {
+        Object work = task.work();
+        Object before = null;
+        boolean entered = false;
+        result.setCaught(null);
+        try {
+            before = clean && context == null ? null : propagator.enter(context);
+            entered = true;
+            if (decorated != null) {
+                result.setValue(decorated.call());
+            } else if (work instanceof TaskFuture<?> future) {
+                result.setValue(future.call());
+            } else {
+                ((Runnable) work).run();
+            }
+        } catch (Throwable thrown) {
+            result.setThrown(thrown);
+            try {
+                failed(task, thrown);
+            } catch (Throwable noMemoryOrStack) {
+                Log.report(noMemoryOrStack);
+            }
+        }
+        return entered && propagator.exit(context, before) && before == null;
+    }
+
+    /** Still inside the task's context, so that the log line carries it. */
+    private void failed(Task task, Throwable thrown) {
+        // A decorator or an accessor may have kept the body from running at all.
+        if (task.original() instanceof Future<?> theirs) {
+            Log.runGuarded(() -> theirs.cancel(false));
+        }
+        if (task.future() == null) {
+            failures.thrownFromExecute(thrown);
+        }
+    }
+
+    /** Completes the future of a task that ran. */
+    void publish(TaskFuture<?> future) {
+        try {
+            Throwable thrown = future.thrown();
+            if (thrown != null) {
+                failures.thrownFromSubmit(future, thrown);
+            }
+        } catch (Throwable noMemory) {
+            Log.report(noMemory);
+        }
+        future.publish();
+    }
+}

@@ -1,0 +1,11 @@
+package dev.governedexecutors.internal.limiter;
+
+import dev.governedexecutors.PoolSnapshot;
+import org.jspecify.annotations.Nullable;
+
+/** What came of a ticket's work. The limiter passes it on to {@link Ticket#decide}. */
+public interface Completion {
+
+    /** Null if the work succeeded. Called under the limiter's lock. */
+    PoolSnapshot.@Nullable Failure failure();
+}

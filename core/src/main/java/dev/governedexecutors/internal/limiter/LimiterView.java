@@ -1,0 +1,143 @@
+package dev.governedexecutors.internal.limiter;
+
+import dev.governedexecutors.PoolSnapshot;
+import dev.governedexecutors.PoolSnapshot.State;
+import dev.governedexecutors.internal.collections.LinkedQueue;
+import dev.governedexecutors.internal.concurrent.Ticker;
+import dev.governedexecutors.internal.diagnosis.RunTimes;
+import dev.governedexecutors.internal.queue.QueueEntry;
+import dev.governedexecutors.internal.settings.EffectiveSettings;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A limiter's figures, to be read while it holds both of its locks. */
+public final class LimiterView {
+    private final LimiterState state;
+    private final long now;
+
+    LimiterView(LimiterState state, long now) {
+        this.state = state;
+        this.now = now;
+    }
+
+    public long now() {
+        return now;
+    }
+
+    public EffectiveSettings settings() {
+        return state.settings.get();
+    }
+
+    public State state() {
+        return state.lifecycle.state();
+    }
+
+    public int limit() {
+        return state.allocator.limit();
+    }
+
+    public int active() {
+        return state.allocator.active();
+    }
+
+    public int granted() {
+        return state.allocator.granted();
+    }
+
+    public int lingering() {
+        return state.allocator.lingering();
+    }
+
+    public int queued() {
+        return state.allocator.queued();
+    }
+
+    public int freePlaces() {
+        return Math.max(0, state.allocator.freePlaces());
+    }
+
+    public int scheduled() {
+        return state.schedules.size();
+    }
+
+    public int runners() {
+        return state.runners.size();
+    }
+
+    public int largestRunners() {
+        return state.runners.largest();
+    }
+
+    /** Whether a newcomer could start at once: a slot is free, and callbacks do not hold its runner. */
+    public boolean hasRoomToStart() {
+        return active() + state.runners.heldUpByCallbacks() < limit();
+    }
+
+    public boolean hasBlockedSubmitters() {
+        return !state.blocked.isEmpty();
+    }
+
+    /** When the oldest queued ticket was accepted, or {@link Ticker#NEVER}. */
+    public long oldestQueuedAt() {
+        return acceptedAt(state.queue.oldest());
+    }
+
+    /** Likewise, counting also the tickets that have a slot and wait for a runner. */
+    public long oldestWaitingAt() {
+        return Math.min(oldestQueuedAt(), acceptedAt(state.allocator.firstGranted()));
+    }
+
+    private static long acceptedAt(@Nullable QueueEntry entry) {
+        return entry == null ? Ticker.NEVER : entry.acceptedAt();
+    }
+
+    public long submitted() {
+        return state.submitted();
+    }
+
+    /** Tickets rejected, evicted or expired for want of room or time. */
+    public long turnedAway() {
+        return state.stats.turnedAway();
+    }
+
+    public long lastFinishedAt() {
+        return state.stats.lastFinishedAt();
+    }
+
+    public RunTimes runTimes() {
+        return state.stats.runTimes();
+    }
+
+    public PoolSnapshot.Tasks tasks() {
+        return state.stats.tasks(submitted());
+    }
+
+    public PoolSnapshot.Timing waitTime() {
+        return state.stats.waits().timing(now);
+    }
+
+    public PoolSnapshot.Timing runTime() {
+        return state.stats.runs().timing(now);
+    }
+
+    public PoolSnapshot.@Nullable Failure lastFailure() {
+        return state.stats.lastFailure();
+    }
+
+    /** Visits each slot, busy or not. */
+    public void forEachSlot(Consumer<Slot> visit) {
+        LinkedQueue<Slot> slots = state.allocator.slots();
+        for (Slot slot = slots.first(); slot != null; slot = slots.after(slot)) {
+            visit.accept(slot);
+        }
+    }
+
+    public boolean isQueued(Ticket ticket) {
+        return ticket.state() == Ticket.QUEUED;
+    }
+
+    /** The ticket that must leave before this queued one is ready, if any. */
+    public @Nullable Ticket predecessorByKey(Ticket queued) {
+        return state.queue.turnOfKey(queued) instanceof Ticket turn && turn != queued ? turn : null;
+    }
+}

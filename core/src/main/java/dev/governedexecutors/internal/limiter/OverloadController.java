@@ -1,0 +1,207 @@
+package dev.governedexecutors.internal.limiter;
+
+import dev.governedexecutors.internal.collections.LinkedQueue;
+import dev.governedexecutors.internal.concurrent.Ticker;
+import dev.governedexecutors.internal.overload.AdaptiveLimit;
+import dev.governedexecutors.internal.overload.Cohort;
+import dev.governedexecutors.internal.overload.OverloadDetector;
+import dev.governedexecutors.internal.overload.Predictor;
+import dev.governedexecutors.internal.settings.EffectiveSettings;
+import dev.governedexecutors.internal.settings.LiveSettings;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies the arithmetic of overload to a limiter. It feeds the {@link Predictor}, the {@link OverloadDetector} and the
+ * {@link AdaptiveLimit}, and turns their answers into a shorter queue and a lower limit.
+ */
+final class OverloadController {
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+    private static final long LONGEST_RETRY = 60;
+    private static final long[] NO_AGES = {};
+
+    private final LiveSettings settings;
+    private final ConcurrencyLimit limit;
+    private final SlotAllocator allocator;
+    private final RunnerRegistry runners;
+    private final Predictor predictor;
+    private final OverloadDetector overload = new OverloadDetector();
+    private @Nullable AdaptiveLimit adaptive;
+
+    private long[] ages = NO_AGES;
+    private long forecastAt;
+    private long staleAt;
+    private long limitReachedAt;
+    private int longLived;
+
+    /** Whether the limit is above the adaptive one, to see if a new ticket would get stuck too. */
+    private boolean probing;
+
+    /** The positions in the queue that are within {@code max-wait}, and those also within the pool's deadline. */
+    private int withinMaxWait;
+
+    private int withinBoth;
+
+    OverloadController(LiveSettings settings, ConcurrencyLimit limit, SlotAllocator allocator, RunnerRegistry runners) {
+        this.settings = settings;
+        this.limit = limit;
+        this.allocator = allocator;
+        this.runners = runners;
+        this.predictor = new Predictor(horizon());
+        this.adaptive =
+                settings.get().adaptive() ? new AdaptiveLimit(settings.get().maxSize()) : null;
+    }
+
+    Predictor predictor() {
+        return predictor;
+    }
+
+    private long horizon() {
+        EffectiveSettings now = settings.get();
+        return now.boundsWait() ? Math.min(now.maxWait(), now.deadline()) : SECOND;
+    }
+
+    /** Puts new settings into force. What the adaptive limit has learnt stands, unless {@code max-size} changes. */
+    void reconfigure(EffectiveSettings next) {
+        if (adaptive == null
+                || !next.adaptive()
+                || next.maxSize() != settings.get().maxSize()) {
+            adaptive = next.adaptive() ? new AdaptiveLimit(next.maxSize()) : null;
+            limit.adaptTo(Integer.MAX_VALUE);
+        }
+        settings.set(next);
+        limit.update();
+        predictor.horizon(horizon());
+        staleAt = 0;
+    }
+
+    void started(Slot slot) {
+        if (adaptive != null && !allocator.hasFreeSlot()) {
+            limitReachedAt = slot.startedAt();
+            // Just after the limit has risen, most slots are taken by tickets that have yet to load the dependency.
+            if (allocator.running() >= limit.get() - limit.get() / 16 && !probing) {
+                slot.joinCohort(adaptive.started(slot.startedAt()));
+            }
+        }
+    }
+
+    /** A slot is no longer busy with a ticket that was not long-lived. */
+    void finished(Slot slot, long busyTime, long now) {
+        predictor.record(busyTime, limit.get());
+        Cohort cohort = slot.takeCohort();
+        if (adaptive != null) {
+            if (cohort != null) {
+                cohort.ended(busyTime);
+            }
+            if (adaptive.ended(now, predictor.mean(), horizon(), overload.isPersistent())) {
+                staleAt = now;
+            }
+            refresh(now);
+        }
+    }
+
+    /** For the times when no submitter asks for a forecast: only the adaptive limit needs one then. */
+    void refreshIfAdaptive(long now) {
+        if (adaptive != null) {
+            refresh(now);
+        }
+    }
+
+    /** Makes sure that the forecast is recent. */
+    void refresh(long now) {
+        if (now < staleAt) {
+            return;
+        }
+        long busyBefore = predictor.busyTime();
+        forecast(now);
+        double mean = predictor.mean();
+        double idle = (double) (limit.get() - longLived) * (double) (now - forecastAt)
+                - (double) (predictor.busyTime() - busyBefore);
+        overload.idled(Math.max(0, idle) / mean);
+        forecastAt = now;
+        if (adaptive != null) {
+            adapt(adaptive, now);
+        }
+        withinMaxWait = predictor.positionsWithin(settings.get().maxWait());
+        withinBoth = Math.min(
+                allowedPositions(), predictor.positionsWithin(settings.get().deadline()));
+        // A forecast looks at every slot, so a large pool gets fewer.
+        long soonest = Math.max(
+                predictor.isCold() ? 0 : horizon() / 256,
+                20_000 + 200L * allocator.slots().size());
+        staleAt = now + Math.max(Math.min(soonest, SECOND), Math.min((long) mean / 2, horizon() / 16));
+    }
+
+    private void forecast(long now) {
+        LinkedQueue<Slot> slots = allocator.slots();
+        if (ages.length < slots.size() || ages.length > 4 * slots.size() + 16) {
+            ages = new long[slots.size() + slots.size() / 2];
+        }
+        int busy = 0;
+        longLived = 0;
+        for (Slot slot = slots.first(); slot != null; slot = slots.after(slot)) {
+            if (slot.isLongLived()) {
+                longLived++;
+            } else if (slot.isBusy()) {
+                ages[busy++] = Math.max(0, now - slot.startedAt());
+            }
+        }
+        predictor.forecast(ages, busy, limit.get() + runners.replacements() - longLived);
+    }
+
+    private void adapt(AdaptiveLimit search, long now) {
+        EffectiveSettings current = settings.get();
+        if (!allocator.hasFreeSlot()) {
+            limitReachedAt = now;
+        } else if ((now - limitReachedAt) / 10.0 > Math.max((double) current.maxWait(), predictor.mean())) {
+            search.disengage();
+        }
+        int wanted = search.limit(predictor.stuck() + longLived);
+        // If nothing could start, nothing would ever show that the running tickets are stuck and not just slow.
+        int next = Math.max(wanted, Math.min(predictor.standingStill() + longLived + 1, current.maxSize()));
+        probing = next > wanted;
+        if (next != limit.get()) {
+            if (allocator.hasOvertakers()) {
+                allocator.drainSubmissions();
+            }
+            limit.adaptTo(next);
+            allocator.drainSubmissions();
+            forecast(now);
+        }
+    }
+
+    /** How far back in the queue a ticket may be under {@code max-wait}. */
+    int allowedPositions() {
+        boolean shortened = overload.isStanding() && settings.get().maxWait() < Ticker.NEVER;
+        return shortened ? Math.min(withinMaxWait, OverloadDetector.shortQueue(limit.get())) : withinMaxWait;
+    }
+
+    /** How many places the submission queue may fill without a further forecast. It can be negative. */
+    int safePlaces() {
+        EffectiveSettings now = settings.get();
+        return now.boundsWait() ? Math.min(now.capacity(), withinBoth - runners.heldUpByCallbacks()) : now.capacity();
+    }
+
+    /** When the forecast goes out of date. */
+    long staleAt() {
+        return staleAt;
+    }
+
+    /** A ticket was turned away for want of room or time. */
+    void refused(long now) {
+        EffectiveSettings current = settings.get();
+        if (current.boundsWait()) {
+            int places = Math.min(current.capacity(), withinMaxWait);
+            long drain = Math.min(current.maxWait(), predictor.waitAt(Math.max(places, limit.get())));
+            overload.refused(now, places, limit.get(), drain);
+        }
+    }
+
+    /** The time that the present queue needs to drain, in whole seconds. */
+    Duration retryAfter(long now) {
+        refresh(now);
+        long seconds = (predictor.waitAt(allocator.queued() + 1L) + SECOND - 1) / SECOND;
+        return Duration.ofSeconds(Math.max(1, Math.min(seconds, LONGEST_RETRY)));
+    }
+}

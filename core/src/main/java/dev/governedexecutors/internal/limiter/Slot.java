@@ -1,0 +1,100 @@
+package dev.governedexecutors.internal.limiter;
+
+import dev.governedexecutors.internal.collections.LinkedQueue;
+import dev.governedexecutors.internal.overload.Cohort;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a running ticket holds. A {@link Runner} reuses one for all its tickets, but any caller can bring its own. The
+ * limiter's lock guards it.
+ *
+ * <p>A slot is <em>busy</em> from a ticket's start until its holder has also run the ticket's callbacks. It counts against
+ * the limit only until the work returns, but predictions go by the whole time, since the holder can start nothing else.
+ */
+public abstract class Slot extends LinkedQueue.Node<Slot> {
+    private @Nullable Ticket ticket;
+    private long startedAt;
+    private long busyBefore;
+    private boolean busy;
+    private boolean longLived;
+    private boolean timedOut;
+
+    /** The sample of run times that its ticket is part of, if any. */
+    private @Nullable Cohort cohort;
+
+    /** Set under the limiter's lock. Until the holder has cleared it, no other ticket starts in this slot. */
+    private volatile boolean interruptRequested;
+
+    /** Outside the lock: interrupts the holder, unless it has cleared the request. */
+    protected abstract void sendInterrupt();
+
+    public final @Nullable Ticket ticket() {
+        return ticket;
+    }
+
+    public final long startedAt() {
+        return startedAt;
+    }
+
+    public final boolean isBusy() {
+        return busy;
+    }
+
+    public final boolean isLongLived() {
+        return busy && longLived;
+    }
+
+    /** All the time that it has been busy with tickets that are not long-lived. */
+    public final long busyTime(long now) {
+        return busyBefore + (busy && !longLived ? Math.max(0, now - startedAt) : 0);
+    }
+
+    public final boolean hasTimedOut() {
+        return timedOut;
+    }
+
+    public final boolean isInterruptRequested() {
+        return interruptRequested;
+    }
+
+    protected final void clearInterruptRequest() {
+        interruptRequested = false;
+    }
+
+    final void requestInterrupt() {
+        interruptRequested = true;
+    }
+
+    final void markTimedOut() {
+        timedOut = true;
+    }
+
+    final void occupy(Ticket next, long now) {
+        ticket = next;
+        startedAt = now;
+        busy = true;
+        longLived = next.isLongLived();
+        timedOut = false;
+    }
+
+    final void vacate() {
+        ticket = null;
+    }
+
+    final void endBusy(long now) {
+        busyBefore = busyTime(now);
+        busy = false;
+    }
+
+    final void joinCohort(@Nullable Cohort value) {
+        cohort = value;
+    }
+
+    final @Nullable Cohort takeCohort() {
+        Cohort taken = cohort;
+        if (taken != null) {
+            cohort = null;
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.governedexecutors.internal.limiter;
+
+import dev.governedexecutors.internal.collections.SortedQueue;
+import dev.governedexecutors.internal.concurrent.Ticker;
+import dev.governedexecutors.internal.concurrent.VarHandles;
+import dev.governedexecutors.internal.queue.QueueEntry;
+import dev.governedexecutors.internal.queue.TaskOptions;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request for a slot. The limiter does not know what the work is: a subclass holds that. Its submitter owns a ticket
+ * until it is accepted, and the limiter's lock guards it from then on.
+ *
+ * <p>The protected methods are called under that lock, so they must not block or call user code. Only
+ * {@link #lossNotice} may throw.
+ */
+public abstract class Ticket extends QueueEntry {
+    // Bytes, since storing a reference in a long-lived object costs a memory fence under G1.
+    /** Not yet accepted, or still in the submission queue. */
+    static final byte NEW = 0;
+
+    /** Its submitter waits for room. */
+    static final byte BLOCKED = 1;
+
+    /** Holds a place until its schedule falls due. */
+    static final byte DELAYED = 2;
+
+    /** Holds a place. */
+    static final byte QUEUED = 3;
+
+    /** Holds a slot, and has yet to start. */
+    static final byte GRANTED = 4;
+
+    static final byte RUNNING = 5;
+
+    /** Has its outcome, but holds its slot until its work returns. */
+    static final byte LINGERING = 6;
+
+    static final byte DONE = 7;
+
+    private static final VarHandle SUCCESSOR = VarHandles.find(MethodHandles.lookup(), "successor", Ticket.class);
+
+    private final boolean longLived;
+    private byte state;
+
+    /** The key is the deadline. */
+    private SortedQueue.@Nullable Node<Ticket> deadline;
+
+    private @Nullable Slot slot;
+
+    /** The link of the {@link SubmissionQueue}. */
+    private volatile @Nullable Ticket successor;
+
+    /** What is left to do, outside the lock, for a ticket's result to be known. */
+    public enum Delivery {
+        DONE,
+        /** As far as is known, only waking the threads that wait for it. */
+        WAKE,
+        /** Running the user's callbacks. */
+        CALLBACKS
+    }
+
+    protected Ticket(TaskOptions options) {
+        super(options);
+        this.longLived = options.longLived();
+    }
+
+    /** False if someone waits for a result that only running the work can give. */
+    protected boolean isDroppable() {
+        return true;
+    }
+
+    /** What tells those who wait that the work was dropped, timed out or cancelled. Changes nothing. */
+    protected @Nullable Runnable lossNotice() {
+        return null;
+    }
+
+    /** Whether that notice is known to run user code. */
+    protected boolean hasCallbacks() {
+        return false;
+    }
+
+    /** Records the one result: a {@link Loss}, or whatever was passed to the limiter with the outcome. */
+    protected void decide(Object result) {}
+
+    /** Publishes the result of work that has run, as far as that can be done without running any callback. */
+    protected Delivery tryDeliver() {
+        return Delivery.DONE;
+    }
+
+    /** The ticket is done. It must let go of all that is the user's, since the limiter may keep it for a while. */
+    protected void clear() {}
+
+    public @Nullable Schedule schedule() {
+        return null;
+    }
+
+    public final boolean isLongLived() {
+        return longLived;
+    }
+
+    /** Whether it is accepted and has not started. Without the lock, the answer may be out of date. */
+    public final boolean isWaiting() {
+        return state < RUNNING;
+    }
+
+    /** Whether it will be dropped if it has not started by its deadline. */
+    public final boolean expires() {
+        return deadline != null && isDroppable();
+    }
+
+    public final long deadline() {
+        return deadline == null ? Ticker.NEVER : deadline.key();
+    }
+
+    final void offer(long now, long allowed) {
+        setAcceptedAt(now);
+        if (allowed < Ticker.NEVER && !longLived) {
+            deadline = new SortedQueue.Node<>(this, now + allowed);
+        }
+    }
+
+    final SortedQueue.@Nullable Node<Ticket> deadlineNode() {
+        return deadline;
+    }
+
+    final byte state() {
+        return state;
+    }
+
+    final void setState(byte value) {
+        state = value;
+    }
+
+    /** Only while it runs. */
+    final @Nullable Slot slot() {
+        return slot;
+    }
+
+    final void setSlot(@Nullable Slot value) {
+        slot = value;
+    }
+
+    final @Nullable Ticket successor() {
+        return successor;
+    }
+
+    final void setSuccessor(Ticket ticket) {
+        successor = ticket;
+    }
+
+    /** A future that someone keeps must not keep every ticket that came after its own. */
+    final void forgetSuccessor() {
+        SUCCESSOR.set(this, (Ticket) null);
+    }
+}

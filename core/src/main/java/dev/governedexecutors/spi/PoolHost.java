@@ -1,0 +1,55 @@
+package dev.governedexecutors.spi;
+
+import dev.governedexecutors.PoolSettings;
+import dev.governedexecutors.Refusal;
+import dev.governedexecutors.TaskRefusedException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a framework tells a pool about the application around it. Applications do not need this. No method is called
+ * under a pool's lock.
+ */
+public interface PoolHost {
+
+    /** The context class loader of every task. Asked once, on the thread that builds the pool. */
+    default @Nullable ClassLoader classLoader() {
+        return Thread.currentThread().getContextClassLoader();
+    }
+
+    /** Thread-local state to carry besides the MDC, which the pool carries itself. Asked once. */
+    default @Nullable ThreadContext context() {
+        return null;
+    }
+
+    /** Wraps each task, on the submitting thread; a task that its caller runs is run unwrapped. Asked once. */
+    default @Nullable UnaryOperator<Runnable> decorator() {
+        return null;
+    }
+
+    /** For tests: whether each task runs on its submitter, unless it is scheduled or long-lived. Asked once. */
+    default boolean runsInline() {
+        return false;
+    }
+
+    /** Whether this thread must neither run a task nor wait for room. */
+    default boolean onEventLoop() {
+        return false;
+    }
+
+    /** Whether a task run on this thread would join a transaction. */
+    default boolean inTransaction() {
+        return false;
+    }
+
+    /** The exception for a rejection or a drop. It should be a {@link Refusal.Carrier} and have no cause set. */
+    default RejectedExecutionException exceptionFor(Refusal refusal) {
+        return new TaskRefusedException(refusal);
+    }
+
+    /** Applies new settings, which core has found sound, or refuses them with an {@link IllegalArgumentException}. */
+    default void reconfigure(PoolSettings settings, Runnable apply) {
+        apply.run();
+    }
+}

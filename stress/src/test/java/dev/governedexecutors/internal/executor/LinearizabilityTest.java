@@ -1,0 +1,47 @@
+package dev.governedexecutors.internal.executor;
+
+import static java.util.concurrent.TimeUnit.HOURS;
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
+import dev.governedexecutors.internal.concurrent.Spin;
+import dev.governedexecutors.internal.concurrent.StackReserve;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.StressOptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Whatever concurrent calls on a {@link SteppedPool} return, the same calls could have returned one at a time. */
+@Timeout(value = 2, unit = HOURS)
+class LinearizabilityTest {
+    private static final boolean LONG = Boolean.getBoolean("stress.long");
+
+    @Test
+    void theQueueAndTheCountsAreLinearizableOnRealThreads() {
+        new StressOptions()
+                .iterations(LONG ? 300 : 10)
+                .invocationsPerIteration(LONG ? 5_000 : 100)
+                .actorsBefore(3)
+                .actorsPerThread(3)
+                .actorsAfter(2)
+                .check(SteppedPool.class);
+    }
+
+    @Test
+    void theQueueAndTheCountsAreLinearizableUnderChosenInterleavings() {
+        new ModelCheckingOptions()
+                .iterations(LONG ? 25 : 4)
+                .invocationsPerIteration(LONG ? 600 : 25)
+                .actorsBefore(2)
+                .actorsPerThread(2)
+                .actorsAfter(2)
+                // Long loops and recursion, with no race in them, that would use up the interleavings.
+                .addGuarantee(forClasses(
+                                Spin.class.getName(),
+                                StackReserve.class.getName(),
+                                "dev.governedexecutors.internal.limiter.Histogram",
+                                "dev.governedexecutors.PoolSettings")
+                        .allMethods()
+                        .ignore())
+                .check(SteppedPool.class);
+    }
+}
