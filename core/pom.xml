@@ -73,6 +73,7 @@
       <id>long</id>
       <properties>
         <model.seeds>1000</model.seeds>
+        <failure.seeds>60</failure.seeds>
         <soak.tasks>100000000</soak.tasks>
       </properties>
       <build>
@@ -86,8 +87,8 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <test>ModelTest,SoakTest</test>
-                  <argLine>-Xmx64m -Dmodel.seeds=${model.seeds} -Dsoak.tasks=${soak.tasks}</argLine>
+                  <test>ModelTest,SoakTest,InjectedFailuresTest</test>
+                  <argLine>-Xmx64m -Dmodel.seeds=${model.seeds} -Dsoak.tasks=${soak.tasks} -Dfailure.seeds=${failure.seeds}</argLine>
                   <properties>
                     <configurationParameters>junit.jupiter.execution.timeout.default = 1 h</configurationParameters>
                   </properties>

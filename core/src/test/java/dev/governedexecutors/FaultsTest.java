@@ -1,23 +1,35 @@
 package dev.governedexecutors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
 import dev.governedexecutors.spi.PoolHost;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 import org.slf4j.Marker;
@@ -222,5 +234,109 @@ class FaultsTest extends PoolTestBase {
         CompletableFuture<?> evicted = pool.submit(NOTHING);
         pool.execute(NOTHING);
         assertThat(evicted).isCompletedExceptionally();
+    }
+
+    /** Tries the call in every frame on the way back from a stack overflow, until it has had room many times. */
+    @SuppressWarnings("InfiniteRecursion")
+    private static int atEveryDepth(Runnable call) {
+        int succeeded;
+        try {
+            succeeded = atEveryDepth(call);
+        } catch (StackOverflowError bottom) {
+            succeeded = 0;
+        }
+        try {
+            if (succeeded < 50) {
+                call.run();
+                return succeeded + 1;
+            }
+        } catch (StackOverflowError expected) {
+            return succeeded;
+        }
+        return succeeded;
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PLATFORM", "SCHEDULED"})
+    void everyMethodSurvivesAStackOverflowAtEveryDepth(PoolKind kind) throws Exception {
+        GovernedExecutor pool = start(sized(2, 40).kind(kind).coreSize(2).prestart(true));
+        Queue<Future<?>> futures = new ConcurrentLinkedQueue<>();
+        List<Runnable> calls = List.of(
+                () -> futures.add(pool.submit(NOTHING)),
+                () -> futures.add(pool.withKey(futures.size() % 3).submit(NOTHING)),
+                () -> futures.add(
+                        pool.withTenant("a").withPriority(futures.size() % 3).submit(NOTHING)),
+                () -> pool.withDeadline(Duration.ofHours(1)).tryExecute(NOTHING),
+                () -> futures.add(
+                        pool instanceof GovernedScheduler scheduler
+                                ? scheduler.schedule(NOTHING, 1, TimeUnit.MILLISECONDS)
+                                : pool.submit(NOTHING)),
+                () -> pool.submit(NOTHING).cancel(true),
+                () -> pool.snapshot(),
+                () -> pool.reconfigure(settings -> settings.queueCapacity(40 + futures.size() % 2)),
+                () -> {
+                    pool.suspend();
+                    pool.resume();
+                });
+
+        for (boolean stuck : List.of(false, true)) {
+            Hold hold = occupy(pool.longLived(), stuck ? 2 : 0);
+            for (Runnable call : calls) {
+                Runnable tolerant = () -> {
+                    try {
+                        call.run();
+                    } catch (RejectedExecutionException full) {
+                        Thread.onSpinWait();
+                    }
+                };
+                // The JVM cannot load or initialise a class again once that has run out of stack.
+                IntStream.range(0, 50).forEach(warmUp -> tolerant.run());
+                FutureTask<Integer> sweep = new FutureTask<>(() -> atEveryDepth(tolerant));
+                new Thread(null, sweep, "sweep", 256 << 10).start();
+                assertThat(result(sweep)).isEqualTo(50);
+            }
+            hold.release();
+            stillWhole(pool);
+            assertThat(futures).allMatch(future -> catchThrowable(() -> result(future)) == null || future.isDone());
+        }
+    }
+
+    @Test
+    void diagnosisNeedsNoModuleButJavaBase() throws Exception {
+        Process process = new ProcessBuilder(
+                        ProcessHandle.current().info().command().orElseThrow(),
+                        "--limit-modules=java.base",
+                        "-cp",
+                        Stream.of(GovernedExecutor.class, LoggerFactory.class, AwaitsAdvice.class)
+                                .map(type -> type.getProtectionDomain()
+                                        .getCodeSource()
+                                        .getLocation())
+                                .map(location ->
+                                        Path.of(URI.create(location.toString())).toString())
+                                .collect(Collectors.joining(File.pathSeparator)),
+                        AwaitsAdvice.class.getName())
+                .inheritIO()
+                .redirectInput(ProcessBuilder.Redirect.PIPE)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        try {
+            assertThat(process.waitFor(30, TimeUnit.SECONDS)).isTrue();
+            assertThat(process.exitValue()).isZero();
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    /** Ends once its pool has been diagnosed. */
+    static final class AwaitsAdvice {
+        private AwaitsAdvice() {}
+
+        public static void main(String[] args) {
+            try (GovernedExecutor pool = GovernedExecutor.builder("alone").build()) {
+                while (pool.snapshot().diagnosis().advice() == null) {
+                    pool.submit(() -> {}).join();
+                }
+            }
+        }
     }
 }

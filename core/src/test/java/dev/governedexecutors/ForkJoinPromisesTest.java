@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RecursiveTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.MDC;
 
 class ForkJoinPromisesTest extends Promises {
     private static final InheritableThreadLocal<String> INHERITED = new InheritableThreadLocal<>();
@@ -117,5 +121,62 @@ class ForkJoinPromisesTest extends Promises {
         pool.shutdown();
         result(pool.termination().toCompletableFuture());
         assertThat(pool.isTerminated()).isFalse();
+    }
+
+    private static int fibonacci(GovernedExecutor pool, int n, boolean ourFutures) {
+        if (n < 2) {
+            return n;
+        }
+        List<CompletableFuture<Integer>> parts = IntStream.of(n - 1, n - 2)
+                .mapToObj(part -> ourFutures
+                        ? pool.submit(() -> fibonacci(pool, part, true))
+                        : CompletableFuture.supplyAsync(() -> fibonacci(pool, part, false), pool))
+                .toList();
+        return parts.get(0).join() + parts.get(1).join();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, 2, 1, false", "2, 2, 1, true", "1, 10, 55, false", "2, 10, 55, false", "3, 10, 55, true"})
+    void tasksThatWaitForTheirOwnSubmissionsFinishAtAnyDepth(int size, int n, int expected, boolean ourFutures)
+            throws Exception {
+        GovernedExecutor pool = start(sized(size, 1_000));
+
+        List<CompletableFuture<Integer>> parents = IntStream.range(0, 8)
+                .mapToObj(i -> pool.submit(() -> fibonacci(pool, n, ourFutures)))
+                .toList();
+
+        for (CompletableFuture<Integer> parent : parents) {
+            assertThat(result(parent)).isEqualTo(expected);
+        }
+        PoolSnapshot end = idle(pool);
+        assertThat(end.tasks().succeeded()).isEqualTo(end.tasks().submitted()).isGreaterThan(8);
+        assertThat(end.largestPoolSize()).isLessThanOrEqualTo(2 * size);
+    }
+
+    @Test
+    void aTaskCanWaitInInvokeAllAndInvokeAnyAndKeepsItsOwnContext() throws Exception {
+        GovernedExecutor pool = start(sized(1, 10));
+        Callable<String> child = () -> {
+            MDC.put("user", "child");
+            return pool.<String>invokeAny(List.of(() -> MDC.get("user")));
+        };
+
+        assertThat(result(pool.submit(() -> {
+                    MDC.put("user", "parent");
+                    return pool.invokeAll(List.of(child)).get(0).get() + " of " + MDC.get("user");
+                })))
+                .isEqualTo("child of parent");
+    }
+
+    @Test
+    void shutdownNowInterruptsForksToo() throws Exception {
+        GovernedExecutor pool = start(sized(2, 0));
+        Hold fork = hold();
+        result(pool.submit(() -> ForkJoinTask.adapt(fork).fork()));
+        fork.awaitEntered(1);
+
+        pool.shutdownNow();
+
+        fork.awaitInterrupt();
     }
 }

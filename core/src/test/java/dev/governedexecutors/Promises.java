@@ -4,7 +4,6 @@ import static dev.governedexecutors.Refusal.Reason.QUEUE_FULL;
 import static dev.governedexecutors.Refusal.Reason.SHUTDOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -30,7 +29,7 @@ import org.slf4j.MDC;
 /** The promises that every kind of pool keeps. Each kind has a subclass. */
 abstract class Promises extends PoolTestBase {
 
-    /** False where the threads are the JDK's to interrupt and to end. */
+    /** False where the threads are the JDK's to end, and a cancel interrupts nothing. */
     boolean ownsItsThreads() {
         return true;
     }
@@ -306,14 +305,11 @@ abstract class Promises extends PoolTestBase {
         lost(SHUTDOWN, ofCallable);
         assertThat(theirs.isCancelled()).isTrue();
         assertThat(addsUp(pool).tasks().dropped(SHUTDOWN)).isEqualTo(4);
-        if (ownsItsThreads()) {
-            hold.awaitInterrupt();
-        }
+        hold.awaitInterrupt();
     }
 
     @Test
     void aTimedShutdownDropsWhatIsLeftAndSaysHowMany() {
-        assumeTrue(ownsItsThreads());
         GovernedExecutor pool = start(sized(1, 5));
         Hold hold = occupy(pool, 1);
         CompletableFuture<?> queued = pool.submit(NOTHING);

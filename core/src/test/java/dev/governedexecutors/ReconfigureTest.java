@@ -150,4 +150,20 @@ class ReconfigureTest extends PoolTestBase {
         hold.release();
         result(ended);
     }
+
+    @Test
+    void aChangeMovesOnlyWhatItNames() {
+        GovernedExecutor pool =
+                start(builder().rejectionPolicy(RejectionPolicy.BLOCK).blockTimeout(PoolSettings.NONE));
+
+        pool.reconfigure(settings -> settings.coreSize(2).rejectionPolicy(RejectionPolicy.ABORT));
+        pool.reconfigure(settings -> settings.rejectionPolicy(RejectionPolicy.BLOCK));
+
+        assertThat(pool.snapshot().limit()).isEqualTo(8);
+        assertThat(pool.settings().blockTimeout()).isEqualTo(PoolSettings.NONE);
+        assertThatThrownBy(() -> pool.reconfigure(settings -> settings.coreSize(9)))
+                .hasMessageContaining("core-size is 9, above max-size 8");
+        pool.reconfigure(settings -> settings.unset(Setting.MAX_SIZE));
+        assertThat(pool.snapshot().limit()).isEqualTo(2);
+    }
 }

@@ -25,7 +25,8 @@ record PoolChange(GovernedExecutor pool, DeclaredPool declared, PoolSettings bef
     }
 
     List<Setting> changed() {
-        boolean resized = SIZE.stream().anyMatch(this::differs);
+        // A declaration with no max-size takes it from core-size, as it would at the next start.
+        boolean resized = SIZE.stream().anyMatch(this::differs) || before.maxSize() != after.maxSize();
         return Arrays.stream(Setting.values())
                 .filter(setting -> setting.isLive(before.kind()))
                 .filter(setting -> SIZE.contains(setting) ? resized : differs(setting))

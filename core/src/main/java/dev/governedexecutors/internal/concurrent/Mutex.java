@@ -24,18 +24,22 @@ public class Mutex extends Padded implements Lock {
     private static final @Nullable Class<?> VIRTUAL_THREAD =
             Class.forName(Thread.class.getModule(), "java.lang.VirtualThread");
 
-    /** Moving a pool's data between cores costs as much as ten empty tasks, so looking again at once slows the holder. */
-    private static final long BETWEEN_TRIES = Long.getLong("x.between", 2_000);
+    /** Moving a pool's data between cores costs as much as an empty task, so looking again at once slows the holder. */
+    private static final long SHORTEST_SPIN = 250;
 
-    private static final int TRIES = Integer.getInteger("x.tries", 4);
+    private static final int DOUBLINGS = 4;
 
-    /** About 100 ms, which outlasts a holder that the operating system has preempted. */
-    private static final int VIRTUAL_TRIES = 50_000;
+    /** About 12 µs in all. */
+    private static final int TRIES = 6;
+
+    /** About a second, which outlasts a holder that the operating system has preempted, but not one in a debugger. */
+    private static final int VIRTUAL_TRIES = 250_000;
 
     private static final long SHORTEST_POLL = 10_000;
     private static final long LONGEST_POLL = 500_000;
 
-    private volatile int held;
+    @SuppressWarnings("unused")
+    private int held;
 
     private final ReentrantLock line = new ReentrantLock();
 
@@ -58,7 +62,7 @@ public class Mutex extends Padded implements Lock {
 
     @Override
     public final void unlock() {
-        held = 0;
+        HELD.setRelease(this, 0);
     }
 
     private void contend() {
@@ -83,8 +87,8 @@ public class Mutex extends Padded implements Lock {
 
     private boolean spin(int tries) {
         for (int i = 0; i < tries; i++) {
-            Spin.forNanos(BETWEEN_TRIES);
-            if (held == 0 && tryLock()) {
+            Spin.forNanos(SHORTEST_SPIN << Math.min(i, DOUBLINGS));
+            if ((int) HELD.getOpaque(this) == 0 && tryLock()) {
                 return true;
             }
         }

@@ -5,13 +5,20 @@ package dev.governedexecutors.internal.concurrent;
  * some stack first makes that happen before a lock is taken, and not halfway through a change.
  */
 public final class StackReserve {
-    private static final int FRAMES = 48;
+    private static final int FRAMES = 40;
+    private static final int FEW_FRAMES = 10;
 
     private StackReserve() {}
 
     /** Throws {@link StackOverflowError} unless a few kilobytes are left. */
     public static void require(long anyValue) {
         long unused = descend(FRAMES, anyValue, anyValue + 1, anyValue + 2, anyValue + 3, anyValue + 4, anyValue + 5);
+    }
+
+    /** Likewise, for a change that is only a few calls deep. */
+    public static void requireSmall(long anyValue) {
+        long unused =
+                descend(FEW_FRAMES, anyValue, anyValue + 1, anyValue + 2, anyValue + 3, anyValue + 4, anyValue + 5);
     }
 
     /** Each value is needed after the call, so that a compiler must keep it in the frame. */

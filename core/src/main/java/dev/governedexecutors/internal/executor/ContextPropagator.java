@@ -1,5 +1,6 @@
 package dev.governedexecutors.internal.executor;
 
+import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.logging.Log;
 import dev.governedexecutors.spi.ThreadContext;
 import java.util.Map;
@@ -10,7 +11,7 @@ import org.slf4j.MDC;
  * Carries a submitter's context to its task, and afterwards gives the thread again what it had. In the usual cases the
  * objects passed around are null or a bare MDC map, so that nothing more is allocated.
  */
-final class ContextPropagator {
+final class ContextPropagator extends Padded {
     private final @Nullable ClassLoader classLoader;
     private final @Nullable ThreadContext hosts;
 
@@ -42,21 +43,28 @@ final class ContextPropagator {
         ClassLoader loaderBefore = thread.getContextClassLoader();
         Map<String, String> mdcBefore = currentMdc();
         Map<String, String> mdc = mdcOf(context);
-        setClassLoader(thread, classLoader);
-        if (mdc != null || mdcBefore != null) {
-            setMdc(mdc);
-        }
-        Object entered;
+        Object entered = null;
+        boolean hostEntered = false;
         try {
-            entered = hosts == null ? null : hosts.enter(context instanceof Captured all ? all.hosts() : null);
+            setClassLoader(thread, classLoader);
+            if (mdc != null || mdcBefore != null) {
+                setMdc(mdc);
+            }
+            if (hosts != null) {
+                entered = hosts.enter(context instanceof Captured all ? all.hosts() : null);
+                hostEntered = true;
+            }
+            return mdcBefore == null && entered == null && loaderBefore == classLoader
+                    ? null
+                    : new Before(mdcBefore, loaderBefore, entered);
         } catch (Throwable thrown) {
+            if (hosts != null && hostEntered) {
+                hosts.exit(entered);
+            }
             setMdc(mdcBefore);
             setClassLoader(thread, loaderBefore);
             throw thrown;
         }
-        return mdcBefore == null && entered == null && loaderBefore == classLoader
-                ? null
-                : new Before(mdcBefore, loaderBefore, entered);
     }
 
     /** Returns whether it succeeded; it never throws. */

@@ -14,7 +14,6 @@ final class DecoratedTask implements Runnable {
 
     private final @Nullable TaskFuture<?> future;
     private final Runnable wrapped;
-    private @Nullable Object value;
     private @Nullable Throwable thrown;
     private boolean ran;
 
@@ -34,15 +33,14 @@ final class DecoratedTask implements Runnable {
     public void run() {
         ran = true;
         try {
-            value = requireNonNull(future).call();
+            requireNonNull(future).call();
             thrown = null;
         } catch (Throwable failure) {
             thrown = failure;
         }
     }
 
-    @Nullable
-    Object call() throws Throwable {
+    void call() throws Throwable {
         wrapped.run();
         if (thrown != null) {
             throw thrown;
@@ -50,6 +48,5 @@ final class DecoratedTask implements Runnable {
         if (future != null && !ran) {
             throw new IllegalStateException("A task decorator returned without running the task.");
         }
-        return value;
     }
 }

@@ -1,21 +1,22 @@
 package dev.governedexecutors.internal.executor;
 
+import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.concurrent.Spin;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** How one worker waits for work: it looks again while that pays, and then parks. */
-final class IdleStrategy {
+final class IdleStrategy extends Padded {
     /** After a few tasks in a row more are likely, and looking again costs far less than parking and being woken. */
     private static final int LEAST_STREAK = 4;
 
     /** Nanoseconds between looks: enough for a producer to get some cache lines ahead. */
-    private static final int LOOK = Integer.getInteger("x.look", 2_000);
+    private static final int LOOK = 2_000;
 
     // Each task earns about its own cost in time to look, so under a trickle a worker parks at once.
-    private static final int CREDIT_A_TASK = Integer.getInteger("x.credit", 200);
-    private static final int MOST_CREDIT = Integer.getInteger("x.most", 50_000);
+    private static final int CREDIT_A_TASK = 200;
+    private static final int MOST_CREDIT = 50_000;
 
     /** A shorter wait is timed from the start, since a reminder could come too late. */
     private static final long LEAST_UNTIMED = TimeUnit.SECONDS.toNanos(1);

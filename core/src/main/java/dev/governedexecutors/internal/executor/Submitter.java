@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.governedexecutors.PoolView;
 import dev.governedexecutors.Refusal;
 import dev.governedexecutors.RejectionPolicy;
+import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.concurrent.TimeLimitedSubmission;
 import dev.governedexecutors.internal.limiter.Admission;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
 /** A pool, or a view of it: turns what users pass in into tasks for the limiter. */
-class Submitter implements PoolView {
+class Submitter extends Padded implements PoolView {
     private final Parts parts;
     private final Limiter limiter;
     private final TaskOptions viewOptions;

@@ -3,6 +3,7 @@ package dev.governedexecutors.internal.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.governedexecutors.internal.limiter.Loss;
+import dev.governedexecutors.internal.limiter.Slot;
 import dev.governedexecutors.internal.limiter.Ticket;
 import dev.governedexecutors.internal.logging.Log;
 import dev.governedexecutors.internal.queue.TaskOptions;
@@ -107,6 +108,14 @@ class Task extends Ticket {
     }
 
     @Override
+    protected final void prefetch() {
+        super.prefetch();
+        if (work instanceof TaskFuture<?> future) {
+            future.prefetch();
+        }
+    }
+
+    @Override
     protected final void decide(Object result) {
         if (work instanceof TaskFuture<?> future) {
             future.decide(result);
@@ -114,8 +123,10 @@ class Task extends Ticket {
     }
 
     @Override
-    protected final Delivery tryDeliver() {
-        return work instanceof TaskFuture<?> future ? future.tryPublishQuietly() : Delivery.DONE;
+    protected final Delivery tryDeliver(Slot slot) {
+        return work instanceof TaskFuture<?> future
+                ? future.tryPublishQuietly(((ThreadSlot) slot).completer())
+                : Delivery.DONE;
     }
 
     @Override

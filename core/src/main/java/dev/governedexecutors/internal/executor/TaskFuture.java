@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.governedexecutors.internal.executor.ThreadSlot.WaitKind;
 import dev.governedexecutors.internal.limiter.Loss;
+import dev.governedexecutors.internal.limiter.Ticket;
 import dev.governedexecutors.internal.limiter.Ticket.Delivery;
 import dev.governedexecutors.internal.queue.TaskOptions;
 import java.util.concurrent.Callable;
@@ -28,19 +29,25 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     private final PoolContext pool;
     private final Task task;
 
-    /** A Callable, or a Runnable whose result is already in {@link #value}. Null once the task is done. */
+    /** A Callable, or a Runnable whose result is {@link #preset}. Null once the task is done. */
     private @Nullable Object body;
 
     private final boolean callable;
+    private final @Nullable T preset;
+
+    /** What the body returned. */
     private @Nullable Object value;
 
-    /** A Throwable or a {@link Loss}, if the decision is not the value. */
-    private @Nullable Object failure;
+    /** The decision, unless it is that value: a Throwable, a {@link Loss}, or a {@link Substitute}. */
+    private @Nullable Object otherwise;
 
     // Hints, so plain fields do: a stale read costs a log line or a late thread.
     private boolean awaited;
     private boolean staged;
     private boolean endsByItself;
+
+    /** A value that it was completed with from outside. */
+    private record Substitute(@Nullable Object value) {}
 
     /** @param ticket makes the task, given this future as its work */
     TaskFuture(
@@ -53,7 +60,7 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
         this.pool = pool;
         this.body = requireNonNull(body, "task");
         this.callable = callable;
-        this.value = preset;
+        this.preset = preset;
         this.task = ticket.apply(this, options);
     }
 
@@ -82,47 +89,56 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
 
     void forgetBody() {
         body = null;
+        if (otherwise != null) {
+            value = null;
+        }
     }
 
-    @Nullable
-    Object call() throws Exception {
+    /** See {@link Ticket#prefetch}. */
+    void prefetch() {
+        value = null;
+    }
+
+    void call() throws Exception {
         try {
             if (callable) {
-                return ((Callable<?>) original()).call();
+                value = ((Callable<?>) original()).call();
+            } else {
+                ((Runnable) original()).run();
+                value = preset;
             }
-            Object preset = value;
-            ((Runnable) original()).run();
-            return preset;
         } catch (CancellationException anothers) {
             // Bare, it would make this future read as cancelled, though its task failed.
             throw new CompletionException(anothers);
         }
     }
 
-    /** Takes a {@link TaskResult} or a {@link Loss}. */
+    /** Takes the {@link TaskResult} of a run, or whatever else may be the decision. */
     void decide(Object result) {
-        if (result instanceof TaskResult ran) {
-            value = ran.value();
-            failure = ran.thrown();
-        } else {
-            failure = result;
-        }
+        otherwise = result instanceof TaskResult ran ? ran.thrown() : result;
     }
 
-    /** What its task threw, if that is the decision. */
+    @Nullable
+    Object value() {
+        return value;
+    }
+
+    /** The exception that it is to fail with, unless that is the pool's own. */
     @Nullable
     Throwable thrown() {
-        return failure instanceof Throwable thrown ? thrown : null;
+        return otherwise instanceof Throwable thrown ? thrown : null;
     }
 
     /** Completes the future as decided, and runs whatever depends on it. It may be called more than once. */
     @SuppressWarnings({"unchecked", "NullAway"}) // T may be nullable.
     void publish() {
-        if (failure == null) {
+        if (otherwise == null) {
             super.complete((T) value);
+        } else if (otherwise instanceof Substitute substitute) {
+            super.complete((T) substitute.value());
         } else {
             super.completeExceptionally(
-                    failure instanceof Loss loss ? loss.exception(pool.exceptions()) : (Throwable) failure);
+                    otherwise instanceof Loss loss ? loss.exception(pool.exceptions()) : (Throwable) otherwise);
         }
     }
 
@@ -130,38 +146,14 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
      * Under the limiter's lock: sets the value, and runs no dependent. If there is none afterwards, there is nothing left
      * to do, since whoever adds one from now on finds the value and runs it. That spares the worker a second trip to the lock.
      */
-    @SuppressWarnings("FutureReturnValueIgnored") // It is this future.
-    Delivery tryPublishQuietly() {
-        if (failure == null && !hasDependents()) {
-            try {
-                new ValueSource(this, value).copy();
-                if (getNumberOfDependents() == 0) {
-                    return Delivery.DONE;
-                }
-            } catch (VirtualMachineError exhausted) {
-                // Publishing it after the lock needs no memory.
+    Delivery tryPublishQuietly(QuietCompleter completer) {
+        if (otherwise == null && !hasDependents()) {
+            completer.complete();
+            if (getNumberOfDependents() == 0) {
+                return Delivery.DONE;
             }
         }
         return staged ? Delivery.CALLBACKS : Delivery.WAKE;
-    }
-
-    /**
-     * Every public way to complete a future also runs its dependents, except one: {@code copy} of a completed future
-     * stores the value in the result of {@code newIncompleteFuture}, which it takes to have none.
-     */
-    private static final class ValueSource extends CompletableFuture<@Nullable Object> {
-        private final CompletableFuture<?> target;
-
-        ValueSource(CompletableFuture<?> target, @Nullable Object value) {
-            this.target = target;
-            obtrudeValue(value);
-        }
-
-        @Override
-        @SuppressWarnings("unchecked") // The value is the target's own.
-        public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
-            return (CompletableFuture<U>) target;
-        }
     }
 
     boolean hasStages() {
@@ -180,25 +172,25 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
         if (!isDone()) {
-            endFromOutside(null, new CancellationException(), mayInterruptIfRunning);
+            endFromOutside(new CancellationException(), mayInterruptIfRunning);
         }
         return isCancelled();
     }
 
     @Override
     public boolean complete(T result) {
-        return !isDone() && endFromOutside(result, null, false);
+        return !isDone() && endFromOutside(new Substitute(result), false);
     }
 
     @Override
     public boolean completeExceptionally(Throwable thrown) {
         requireNonNull(thrown);
-        return !isDone() && endFromOutside(null, thrown, false);
+        return !isDone() && endFromOutside(thrown, false);
     }
 
     /** Even when it loses the race, the future is done on return, as {@code Future} requires. */
-    private boolean endFromOutside(@Nullable Object result, @Nullable Throwable thrown, boolean interrupt) {
-        boolean decisive = pool.limiter().cancel(task, TaskResult.of(result, thrown), interrupt);
+    private boolean endFromOutside(Object result, boolean interrupt) {
+        boolean decisive = pool.limiter().cancel(task, result, interrupt);
         if (!isDone()) {
             publish();
         }

@@ -3,6 +3,7 @@ package dev.governedexecutors.internal.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.governedexecutors.PoolSnapshot;
+import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.limiter.Limiter;
 import dev.governedexecutors.internal.logging.Log;
@@ -13,7 +14,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a task's body inside its decorators and its context. All of it is outside the locks. */
-final class TaskInvoker {
+final class TaskInvoker extends Padded {
     private final FailureLog failures;
     private final ContextPropagator propagator;
     private final @Nullable UnaryOperator<Runnable> decorator;
@@ -106,9 +107,9 @@ final class TaskInvoker {
             before = clean && context == null ? null : propagator.enter(context);
             entered = true;
             if (decorated != null) {
-                result.setValue(decorated.call());
+                decorated.call();
             } else if (work instanceof TaskFuture<?> future) {
-                result.setValue(future.call());
+                future.call();
             } else {
                 ((Runnable) work).run();
             }

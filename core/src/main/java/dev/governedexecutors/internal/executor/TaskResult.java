@@ -1,19 +1,19 @@
 package dev.governedexecutors.internal.executor;
 
 import dev.governedexecutors.PoolSnapshot;
+import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.limiter.Completion;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What came of running one body. A worker reuses one, and it stays on that thread. */
-final class TaskResult implements Completion {
+/** What went wrong in running one body, if anything. A worker reuses one, and it stays on that thread. */
+final class TaskResult extends Padded implements Completion {
     private static final int FRAMES = 8;
     private static final FailureDetails UNDESCRIBED =
             new FailureDetails(Instant.EPOCH, Throwable.class.getName(), "", List.of());
 
-    private @Nullable Object value;
     private @Nullable Throwable thrown;
 
     /** What a framework caught inside the body, and has reported itself. */
@@ -24,25 +24,9 @@ final class TaskResult implements Completion {
     private record FailureDetails(Instant at, String type, String thread, List<StackTraceElement> frames)
             implements PoolSnapshot.Failure {}
 
-    static TaskResult of(@Nullable Object value, @Nullable Throwable thrown) {
-        TaskResult result = new TaskResult();
-        result.value = value;
-        result.thrown = thrown;
-        return result;
-    }
-
-    @Nullable
-    Object value() {
-        return value;
-    }
-
     @Nullable
     Throwable thrown() {
         return thrown;
-    }
-
-    void setValue(@Nullable Object returned) {
-        value = returned;
     }
 
     void setThrown(Throwable exception) {
@@ -77,7 +61,6 @@ final class TaskResult implements Completion {
     }
 
     void clear() {
-        value = null;
         thrown = null;
         caught = null;
         failure = null;

@@ -15,6 +15,7 @@ final class ThreadSlot extends Slot {
 
     private final Limiter limiter;
     private final CpuMeter.Counters cpu;
+    private final QuietCompleter completer = new QuietCompleter(this);
 
     /** Written before the holder first takes the limiter's lock. */
     private @Nullable Thread thread;
@@ -77,6 +78,10 @@ final class ThreadSlot extends Slot {
 
     boolean hasThread() {
         return thread != null;
+    }
+
+    QuietCompleter completer() {
+        return completer;
     }
 
     CpuMeter.Counters cpu() {

@@ -13,6 +13,8 @@ final class Worker extends Runner implements Runnable {
     /** How long to stand back after running out of memory. */
     private static final long PAUSE = TimeUnit.MILLISECONDS.toNanos(1);
 
+    private static final long POLL = TimeUnit.MICROSECONDS.toNanos(100);
+
     private final Limiter limiter;
     private final ThreadSlot slot;
     private final TaskInvoker invoker;
@@ -89,7 +91,7 @@ final class Worker extends Runner implements Runnable {
         Thread.interrupted();
         Task next = (Task) limiter.next(this, slot.result(), now);
         slot.result().clear();
-        if (next != null || instruction() == Instruction.WAIT || instruction() == Instruction.RETIRE) {
+        if (next != null || (instruction() != Instruction.DELIVER && instruction() != Instruction.ASK_AGAIN)) {
             return next;
         }
         if (future != null && instruction() == Instruction.DELIVER) {
@@ -123,6 +125,10 @@ final class Worker extends Runner implements Runnable {
         if (instruction() == Instruction.RETIRE) {
             return !retireWhenPossible(true);
         }
+        if (instruction() == Instruction.POLL) {
+            LockSupport.parkNanos(this, POLL);
+            return true;
+        }
         return idle.await(freeSince(), ticker) || !retireWhenPossible(false);
     }
 
@@ -131,12 +137,11 @@ final class Worker extends Runner implements Runnable {
             try {
                 return limiter.retire(this, regardless);
             } catch (OutOfMemoryError full) {
+                pause();
                 if (!regardless) {
                     // Running a task may be what frees the memory.
-                    pause();
                     return false;
                 }
-                pause();
             }
         }
     }

@@ -27,14 +27,25 @@ record Dispatcher(
         RefusalFactory refusals,
         DropHandler drops,
         StatsCounter stats,
+        CompletionRate rate,
         LossLog log,
         HousekeepingAlarm alarm) {
 
     /** Starts the runner's next ticket, if there is one. */
     @Nullable
     Ticket next(Runner runner, long now) {
+        boolean wasIdle = runner.status() == Status.IDLE;
         runners.checkIn(runner, now);
+        if (wasIdle && isSurplus(now)) {
+            runners.sendToPoll(runner);
+            return null;
+        }
         return proceed(runner, now);
+    }
+
+    /** Tickets that end this fast are shorter than handing the lock to another core, so a second runner would slow the first. */
+    private boolean isSurplus(long now) {
+        return rate.isVeryHigh(stats.finished(), now) && runners.hasRunnerAtWork();
     }
 
     /** Ends the runner's ticket, and starts its next unless the result has yet to be delivered. */
@@ -69,7 +80,8 @@ record Dispatcher(
             stats.setLastFailure(failure);
         }
         allocator.vacate(slot, ticket, now);
-        Delivery delivery = decisive ? ticket.tryDeliver() : Delivery.DONE;
+        Delivery delivery = decisive ? ticket.tryDeliver(slot) : Delivery.DONE;
+        slot.vacate();
         allocator.clearIfDone(ticket);
         return delivery;
     }
@@ -107,8 +119,10 @@ record Dispatcher(
     private boolean startNextOrWait(Runner runner, long now) {
         for (int i = 0; i < Housekeeper.BATCH; i++) {
             Ticket ticket = lifecycle.isClearing() ? null : allocator.takeNext();
-            if (ticket == null) {
-                runner.instruct(Instruction.WAIT);
+            if (ticket == null && isSurplus(now)) {
+                runners.sendToPoll(runner);
+                return true;
+            } else if (ticket == null) {
                 runners.sendToWait(runner, now);
                 alarm.setBy(runner.needsReminder() ? now + HousekeepingAlarm.PERIOD : Ticker.NEVER);
                 return true;

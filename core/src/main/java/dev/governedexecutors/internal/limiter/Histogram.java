@@ -1,6 +1,7 @@
 package dev.governedexecutors.internal.limiter;
 
 import dev.governedexecutors.PoolSnapshot;
+import dev.governedexecutors.internal.concurrent.Padded;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
@@ -10,7 +11,7 @@ import java.util.concurrent.TimeUnit;
  * has 16 buckets, so a bucket's middle is within 3% of any time in it; below that, buckets are 1 µs wide. It takes
  * 4 KB, where one HdrHistogram takes 28. Not thread-safe.
  */
-final class Histogram {
+final class Histogram extends Padded {
     private static final long WINDOW = TimeUnit.SECONDS.toNanos(40);
     private static final long BILLION = 1_000_000_000;
     private static final int UNIT_BITS = 10;

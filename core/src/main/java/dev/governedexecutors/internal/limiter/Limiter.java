@@ -10,6 +10,7 @@ import dev.governedexecutors.internal.concurrent.BackgroundThreads;
 import dev.governedexecutors.internal.concurrent.Caller;
 import dev.governedexecutors.internal.concurrent.DeferredActions;
 import dev.governedexecutors.internal.concurrent.Mutex;
+import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.concurrent.StackReserve;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.concurrent.Timer;
@@ -68,7 +69,7 @@ import org.jspecify.annotations.Nullable;
  * <p><b>An interrupt cannot reach the wrong ticket.</b> It is requested under the lock and sent after it. No ticket starts in a
  * slot until its holder has waited for the sender and cleared the request.
  */
-public final class Limiter {
+public final class Limiter extends Padded {
     private final Mutex lock = new Mutex();
 
     @GuardedBy("lock")
@@ -128,7 +129,6 @@ public final class Limiter {
     public Admission admit(Ticket ticket, TaskOptions options, Function<TaskOptions, WhenFull> whenFull) {
         long now = stamp(ticket, options);
         if (options.key() != null) {
-            StackReserve.require(now);
             keys.acquire(ticket);
         }
         Offer offer = options.longLived() ? Offer.DECLINED : submissions.offer(ticket, options);
@@ -197,7 +197,9 @@ public final class Limiter {
             Ticket next = completion == null
                     ? state.dispatcher.next(runner, now)
                     : state.dispatcher.release(runner, completion, now);
-            toWake = state.restoreInvariants(Caller.WORKER);
+            toWake = next != null && completion != null
+                    ? state.restoreAfterHandOver()
+                    : state.restoreInvariants(Caller.WORKER);
             deferred = state.actions.take(Caller.WORKER);
             return next;
         } finally {
@@ -313,9 +315,7 @@ public final class Limiter {
 
     /** Opens once no ticket is held and every result is delivered, which may be now. */
     public CountDownLatch whenIdle() {
-        return exactly(
-                Caller.WORKER,
-                (all, now) -> all.isIdle(Caller.WORKER) ? new CountDownLatch(0) : all.lifecycle.nextIdle());
+        return exactly(Caller.WORKER, (all, now) -> all.whenIdle());
     }
 
     public CountDownLatch whenTerminated() {

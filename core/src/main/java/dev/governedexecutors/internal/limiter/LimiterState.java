@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.governedexecutors.PoolSnapshot.State;
 import dev.governedexecutors.Refusal.Reason;
+import dev.governedexecutors.RejectionPolicy;
 import dev.governedexecutors.internal.concurrent.Action;
 import dev.governedexecutors.internal.concurrent.Alarm;
 import dev.governedexecutors.internal.concurrent.BackgroundThreads;
@@ -17,6 +18,7 @@ import dev.governedexecutors.internal.queue.TaskOptions;
 import dev.governedexecutors.internal.queue.WaitQueue;
 import dev.governedexecutors.internal.settings.EffectiveSettings;
 import dev.governedexecutors.internal.settings.LiveSettings;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** All that the limiter's lock guards: the parts, how they fit together, and the invariants that hold between them. */
@@ -48,6 +50,9 @@ final class LimiterState {
 
     /** Whether the last attempt to restore the invariants had to leave something for the housekeeper. */
     private boolean behind;
+
+    /** Whether the bounds and the runners can change only if the number of slots in use does. */
+    private boolean steady;
 
     LimiterState(
             LiveSettings settings,
@@ -81,8 +86,18 @@ final class LimiterState {
                 new AdmissionRules(settings, lifecycle, limit, allocator, queue, overload, estimator, actions);
         admission = new AdmissionController(
                 rules, allocator, blocked, overload, estimator, refusals, drops, stats, log, sampling, actions);
-        dispatcher =
-                new Dispatcher(settings, lifecycle, allocator, runners, overload, refusals, drops, stats, log, alarm);
+        dispatcher = new Dispatcher(
+                settings,
+                lifecycle,
+                allocator,
+                runners,
+                overload,
+                refusals,
+                drops,
+                stats,
+                new CompletionRate(),
+                log,
+                alarm);
         shutdown = new ShutdownHandler(settings, lifecycle, allocator, queue, schedules, runners, refusals, drops);
         housekeeper = new Housekeeper(settings, allocator, schedules, runners, dispatcher, refusals, drops);
     }
@@ -113,6 +128,7 @@ final class LimiterState {
         } finally {
             if (ticket.state() == Ticket.NEW) {
                 allocator.turnAway(ticket);
+                alarm.keepRunning(now);
             }
         }
         if (answer == Simple.ACCEPTED) {
@@ -120,9 +136,8 @@ final class LimiterState {
             Runner runner = runners.startSponsored();
             return runner == null ? answer : new Admission.Starting(runner);
         }
-        if ((whenFull == WhenFull.REFUSE || whenFull == WhenFull.REFUSE_QUIETLY)
-                && options.isPlain()
-                && isPlainlyFull()) {
+        boolean aborts = whenFull == WhenFull.REFUSE && settings.get().policy() == RejectionPolicy.ABORT;
+        if ((aborts || whenFull == WhenFull.REFUSE_QUIETLY) && options.isPlain() && isPlainlyFull()) {
             // The housekeeper withdraws this four times a second, so some refusals still come here to be logged.
             submissions.refuseWhileFull(refusals.refusal(ticket, Reason.QUEUE_FULL, false, now));
         }
@@ -194,12 +209,20 @@ final class LimiterState {
         boolean busy = allocator.held() > 0 || runners.isDelivering() || actions.hasBackgroundCallbacks(Caller.TIMER);
         next = Math.min(next, sampling.sampleIfDue(submitted() + stats.finished(), busy, now));
         alarm.set(Math.min(next, log.summarise(now)));
-        if (keys.retryReleases(Housekeeper.BATCH) || busy || runners.isStarting() || !blocked.isEmpty()) {
+        if (keys.applyReleases() || busy || runners.isStarting() || !blocked.isEmpty()) {
             alarm.keepRunning(now);
         }
     }
 
-    boolean isIdle(Caller caller) {
+    CountDownLatch whenIdle() {
+        if (!isIdle(Caller.WORKER)) {
+            return lifecycle.nextIdle();
+        }
+        keys.applyReleases();
+        return new CountDownLatch(0);
+    }
+
+    private boolean isIdle(Caller caller) {
         return allocator.held() == 0
                 && !runners.isDelivering()
                 && !actions.hasBackgroundCallbacks(caller)
@@ -241,10 +264,25 @@ final class LimiterState {
             publishBounds(0);
         }
         behind = retryIn >= 0;
+        steady = !behind
+                && blocked.isEmpty()
+                && lifecycle.state() == State.RUNNING
+                && !settings.get().adaptive()
+                && schedules.size() == 0;
         if (behind) {
             alarm.setBy(ticker.now() + retryIn);
         }
         return lifecycle.isClearing() ? null : runners.appointStandby();
+    }
+
+    /** Like {@link #restoreInvariants}, after a runner has ended one ticket and started the next. That seldom changes more. */
+    @Nullable
+    Runner restoreAfterHandOver() {
+        if (!steady || allocator.granted() > 0 || (allocator.queued() > 0 && allocator.hasFreeSlot())) {
+            return restoreInvariants(Caller.WORKER);
+        }
+        submissions.publishHeld(allocator.held());
+        return runners.appointStandby();
     }
 
     /** Answers blocked submitters, and closes the schedules of a limiter that is shutting down. Returns whether more is left. */
@@ -259,6 +297,7 @@ final class LimiterState {
     }
 
     private void becomeIdle() {
+        keys.applyReleases();
         lifecycle.signalIdle(actions);
         if (lifecycle.state() == State.SHUTTING_DOWN && runners.size() == 0) {
             log.summarise(Ticker.NEVER);

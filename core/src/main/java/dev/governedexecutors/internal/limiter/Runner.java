@@ -29,6 +29,8 @@ public abstract class Runner extends LinkedQueue.Node<Runner> {
         DELIVER,
         ASK_AGAIN,
         WAIT,
+        /** Stand back for a moment, and then ask again without being woken. */
+        POLL,
         RETIRE
     }
 

@@ -7,6 +7,7 @@ import dev.governedexecutors.internal.collections.LinkedQueue;
 import dev.governedexecutors.internal.concurrent.Action;
 import dev.governedexecutors.internal.concurrent.DeferredActions;
 import dev.governedexecutors.internal.concurrent.Ticker;
+import dev.governedexecutors.internal.limiter.Runner.Instruction;
 import dev.governedexecutors.internal.limiter.Runner.Status;
 import dev.governedexecutors.internal.settings.EffectiveSettings;
 import dev.governedexecutors.internal.settings.LiveSettings;
@@ -224,13 +225,24 @@ final class RunnerRegistry {
         }
     }
 
+    /** Whether some runner has a ticket, or is sure to look for one at once. */
+    boolean hasRunnerAtWork() {
+        return allocator.running() > allocator.runningWithoutRunner()
+                || (standby != null && !standbyRegistered && !polls(standby));
+    }
+
+    private static boolean polls(Runner runner) {
+        return runner.instruction() == Instruction.POLL;
+    }
+
     /** The runner found no ticket. It becomes the standby, unless one is already on its way. */
     void sendToWait(Runner runner, long now) {
+        runner.instruct(Instruction.WAIT);
         boolean looksAgain = runner.prepareToWait(now, retiresAt(runner));
         mayNeedReminders |= runner.needsReminder();
         moveTo(runner, Status.IDLE);
         Runner former = standby;
-        if (former != null && submissions.takeRunnerToWake() == null) {
+        if (former != null && !polls(former) && submissions.takeRunnerToWake() == null) {
             idle.add(runner);
             return;
         }
@@ -239,6 +251,13 @@ final class RunnerRegistry {
         }
         standby = runner;
         register(looksAgain ? null : runner);
+    }
+
+    /** The runner is not needed while the others keep up their pace. No one need wake it, since it will look by itself. */
+    void sendToPoll(Runner runner) {
+        runner.instruct(Instruction.POLL);
+        moveTo(runner, Status.IDLE);
+        idle.add(runner);
     }
 
     /** Sees that some runner will notice new work, and returns the one to wake if there is work already. */
@@ -254,6 +273,9 @@ final class RunnerRegistry {
         if (standby == null) {
             standby = requireNonNull(idle.last());
             idle.remove(standby);
+            if (polls(standby)) {
+                return null;
+            }
             register(standby);
         }
         if (!hasWork && submissions.peek() == null) {

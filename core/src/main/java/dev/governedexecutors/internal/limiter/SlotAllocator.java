@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.governedexecutors.Refusal.Reason;
 import dev.governedexecutors.internal.collections.LinkedQueue;
 import dev.governedexecutors.internal.collections.SortedQueue;
+import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.queue.QueueEntry;
 import dev.governedexecutors.internal.queue.WaitQueue;
 import dev.governedexecutors.internal.settings.LiveSettings;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Running tickets are in no list, and the submission queue is read no further than a runner needs: each reference
  * stored in a long-lived object costs a memory fence under G1.
  */
-final class SlotAllocator {
+final class SlotAllocator extends Padded {
     private final LiveSettings settings;
     private final ConcurrencyLimit limit;
     private final SubmissionQueue submissions;
@@ -196,27 +197,20 @@ final class SlotAllocator {
             return null;
         }
         ticket = queue.size() == 0 ? null : pollQueue();
-        if (ticket != null) {
-            return ticket;
-        }
-        ticket = submissions.peek();
-        if (ticket == null) {
-            return null;
-        }
-        if (queue.tryTakeTurn(ticket)) {
-            submissions.remove(ticket);
-            return ticket;
-        }
-        return takeAfterKeyInUse();
+        return ticket != null ? ticket : takeSubmitted();
     }
 
-    private @Nullable Ticket takeAfterKeyInUse() {
-        drainSubmissions();
-        Ticket ticket = firstGranted();
-        if (ticket != null) {
-            granted.remove(ticket);
+    private @Nullable Ticket takeSubmitted() {
+        Ticket ticket;
+        for (int i = 0; i < SubmissionQueue.CAPACITY && (ticket = submissions.peek()) != null; i++) {
+            if (queue.tryTakeTurn(ticket)) {
+                submissions.remove(ticket);
+                return ticket;
+            }
+            place(ticket);
+            submissions.remove(ticket);
         }
-        return ticket;
+        return null;
     }
 
     /** Takes a ticket out of its turn, unless it has started or waits for its key. The caller must {@link #start} it. */
@@ -292,12 +286,11 @@ final class SlotAllocator {
         return true;
     }
 
-    /** Frees the slot of a settled ticket whose work has returned. The caller must {@link #clearIfDone} the ticket. */
+    /** Frees the slot of a settled ticket whose work has returned. The caller must then empty the slot, and {@link #clearIfDone} the ticket. */
     void vacate(Slot slot, Ticket ticket, long now) {
         stats.runs().record(now - slot.startedAt(), now);
         lingering--;
         running--;
-        slot.vacate();
         ticket.setSlot(null);
         leave(ticket);
         // Whoever sees the result must find the slot free, also through the submission queue.

@@ -2,6 +2,7 @@ package dev.governedexecutors.internal.limiter;
 
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.Refusal.Reason;
+import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.diagnosis.RunTimes;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A limiter's counts and times. Counting allocates nothing. */
 @SuppressWarnings("EnumOrdinal") // Arrays of counts, private to this class.
-final class StatsCounter {
+final class StatsCounter extends Padded {
     private static final Reason[] REASONS = Reason.values();
 
     private final Histogram waits = new Histogram();

@@ -9,7 +9,6 @@ import dev.governedexecutors.internal.concurrent.VarHandles;
 import dev.governedexecutors.internal.queue.TaskOptions;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,15 +21,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class SubmissionQueue extends Padded {
     /** The most tickets here at once, so that emptying it under the limiter's lock takes bounded time. */
-    static final int CAPACITY = Integer.getInteger("x.buffer", 1_024);
+    static final int CAPACITY = 4_096;
 
+    private static final int PREFETCHED = 16;
     private static final long UNKNOWN = Long.MIN_VALUE / 2;
+    private static final VarHandle RUNNER_TO_WAKE =
+            VarHandles.find(MethodHandles.lookup(), "runnerToWake", Runner.class);
 
     private final Tail tail;
     private final Head head;
 
     /** The idle runner that the next producer must wake. Set under the limiter's lock; anyone may take it. */
-    private final AtomicReference<@Nullable Runner> runnerToWake = new AtomicReference<>();
+    private volatile @Nullable Runner runnerToWake;
 
     // Written under the limiter's lock.
     private volatile int bound;
@@ -137,7 +139,7 @@ final class SubmissionQueue extends Padded {
     // For producers, which hold no lock.
 
     Offer offer(Ticket ticket, TaskOptions options) {
-        if (runnerToWake.getPlain() != null) {
+        if (runnerToWake != null) {
             // Waking a runner is the deepest call here, and must not be left half done.
             StackReserve.require(ticket.acceptedAt());
         }
@@ -202,7 +204,7 @@ final class SubmissionQueue extends Padded {
 
     @Nullable
     Runner takeRunnerToWake() {
-        return runnerToWake.get() == null ? null : runnerToWake.getAndSet(null);
+        return runnerToWake == null ? null : (Runner) RUNNER_TO_WAKE.getAndSet(this, (Runner) null);
     }
 
     // Under the limiter's lock.
@@ -216,6 +218,21 @@ final class SubmissionQueue extends Padded {
         head.before.forgetSuccessor();
         head.before = first;
         Head.TAKEN.setOpaque(head, head.taken + 1);
+        if (head.taken % PREFETCHED == 0) {
+            prefetchAfter(first);
+        }
+    }
+
+    /**
+     * Taking a cache line from the producer's core costs a third of an empty task's time, but several such transfers can
+     * overlap. The last ticket is left alone, since a producer is about to write to it.
+     */
+    private static void prefetchAfter(Ticket taken) {
+        Ticket ticket = taken.successor();
+        for (int i = 0; i < PREFETCHED && ticket != null && ticket.successor() != null; i++) {
+            ticket.prefetch();
+            ticket = ticket.successor();
+        }
     }
 
     long taken() {
@@ -223,7 +240,7 @@ final class SubmissionQueue extends Padded {
     }
 
     void setRunnerToWake(@Nullable Runner runner) {
-        runnerToWake.set(runner);
+        runnerToWake = runner;
     }
 
     void publishHeld(int held) {

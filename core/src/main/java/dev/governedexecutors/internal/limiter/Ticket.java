@@ -82,11 +82,16 @@ public abstract class Ticket extends QueueEntry {
         return false;
     }
 
+    /** While it is in the submission queue: stores to what a runner will write, and changes nothing. */
+    protected void prefetch() {
+        state = NEW;
+    }
+
     /** Records the one result: a {@link Loss}, or whatever was passed to the limiter with the outcome. */
     protected void decide(Object result) {}
 
-    /** Publishes the result of work that has run, as far as that can be done without running any callback. */
-    protected Delivery tryDeliver() {
+    /** Publishes the result of work that has run in that slot, as far as that can be done without running any callback. */
+    protected Delivery tryDeliver(Slot slot) {
         return Delivery.DONE;
     }
 

@@ -1,5 +1,6 @@
 package dev.governedexecutors.internal.overload;
 
+import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.concurrent.Ticker;
 
 /**
@@ -10,7 +11,7 @@ import dev.governedexecutors.internal.concurrent.Ticker;
  * never count: a slot counts for less the longer its task is overdue; many late tasks at once raise the mean itself;
  * and if every slot is overdue, the queue is taken to stand still for as long again.
  */
-public final class Predictor {
+public final class Predictor extends Padded {
     /** The longest wait that is predicted. */
     private static final long FOR_EVER = Ticker.NEVER;
 

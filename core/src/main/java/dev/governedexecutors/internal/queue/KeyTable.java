@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.governedexecutors.internal.collections.LinkedQueue;
 import dev.governedexecutors.internal.collections.SortedQueue;
 import dev.governedexecutors.internal.concurrent.Mutex;
+import dev.governedexecutors.internal.concurrent.StackReserve;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +19,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyTable {
     private static final int STRIPE_BITS = 5;
+    private static final int MOST_PENDING = 2_048;
 
     private final AtomicReferenceArray<@Nullable Stripe> stripes = new AtomicReferenceArray<>(1 << STRIPE_BITS);
 
-    /** Keys whose stripe was locked when they were released. Guarded by the limiter's lock. */
-    private final LinkedQueue<Handle> unreleased = new LinkedQueue<>();
+    /** The keys with releases that the table has yet to hear of, oldest first. Guarded by the limiter's lock. */
+    private final LinkedQueue<KeyQueue> released = new LinkedQueue<>();
 
     /** A key's place in the table. */
-    static final class Handle extends LinkedQueue.Node<Handle> {
+    static final class Handle {
         private final Key key;
         private final Stripe stripe;
         private final SortedQueue.Node<Handle> node;
@@ -33,9 +35,6 @@ public final class KeyTable {
 
         @GuardedBy("stripe")
         private int references;
-
-        /** Guarded by the limiter's lock. */
-        private int pendingReleases;
 
         private Handle(Key key, Stripe stripe) {
             this.key = key;
@@ -94,6 +93,7 @@ public final class KeyTable {
         Position position = requireNonNull(entry.position());
         Key key = requireNonNull(position.options().key());
         Stripe stripe = stripeOf(key);
+        StackReserve.requireSmall(key.hash());
         Handle candidate = null;
         do {
             candidate = stripe.nextCandidate(candidate, key);
@@ -109,24 +109,31 @@ public final class KeyTable {
         return requireNonNull(stripes.get(index));
     }
 
-    /** Under the limiter's lock, whose holder may be the shared timer. So it never waits for the stripe. */
-    void release(Handle handle) {
-        if (!handle.stripe.tryRelease(handle, 1) && handle.pendingReleases++ == 0) {
-            unreleased.add(handle);
+    /** Under the limiter's lock. The table hears of it later, so that a key in steady use stays, and stays on the producers' cores. */
+    void release(KeyQueue key) {
+        if (key.addPendingRelease() == 1) {
+            released.add(key);
+            if (released.size() > MOST_PENDING) {
+                applyReleases(2);
+            }
         }
-        retryReleases(2);
     }
 
-    /** Under the limiter's lock: tries that many of the releases that were put off. Returns whether any are left. */
-    public boolean retryReleases(int most) {
-        Handle handle;
-        for (int i = 0; i < most && (handle = unreleased.first()) != null; i++) {
-            if (!handle.stripe.tryRelease(handle, handle.pendingReleases)) {
-                break;
+    /** Under the limiter's lock: forgets the keys that are no longer in use. Returns whether some must be looked at again. */
+    public boolean applyReleases() {
+        applyReleases(MOST_PENDING);
+        return !released.isEmpty();
+    }
+
+    /** The caller may be the shared timer, so it never waits for a stripe. */
+    private void applyReleases(int most) {
+        KeyQueue key;
+        for (int i = 0; i < most && (key = released.first()) != null; i++) {
+            if (!key.handle().stripe.tryRelease(key.handle(), key.pendingReleases())) {
+                return;
             }
-            handle.pendingReleases = 0;
-            unreleased.remove(handle);
+            key.clearPendingReleases();
+            released.remove(key);
         }
-        return !unreleased.isEmpty();
     }
 }

@@ -106,7 +106,7 @@ public final class WaitQueue {
             }
             blocked.keyChanged(key);
         }
-        keys.release(key.handle());
+        keys.release(key);
     }
 
     public @Nullable QueueEntry oldest() {

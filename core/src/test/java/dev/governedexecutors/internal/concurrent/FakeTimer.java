@@ -82,7 +82,11 @@ public final class FakeTimer implements Timer {
 
     /** For real workers, which may have background work when no one will move the clock again. */
     public void runBackgroundWorkAtOnce() {
-        threads = Runnable::run;
+        runBackgroundWorkOn(Runnable::run);
+    }
+
+    public void runBackgroundWorkOn(Executor executor) {
+        threads = executor;
     }
 
     public synchronized int alarmsSet() {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.governedexecutors.Diagnosis;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.Hold;
+import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolView;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FindingsTest extends OnAFakeClock {
 
@@ -176,5 +179,34 @@ class FindingsTest extends OnAFakeClock {
         occupy(pool.longLived(), 2);
         pool.longLived().tryExecute(NOTHING);
         assertThat(after(120, pool)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"completeOnTimeout", "orTimeout", "deadline", "run-timeout"})
+    void nothingIsDroppedForAWaitThatEndsByItself(String how) {
+        GovernedExecutor pool =
+                start(sized(1, 10).runTimeout(how.equals("run-timeout") ? Duration.ofHours(1) : PoolSettings.NONE));
+        pool.submit(() -> switch (how) {
+            case "completeOnTimeout" ->
+                pool.submit(() -> 1).completeOnTimeout(0, 1, TimeUnit.HOURS).join();
+            case "orTimeout" ->
+                pool.submit(() -> 1).orTimeout(1, TimeUnit.HOURS).join();
+            case "deadline" ->
+                pool.withDeadline(Duration.ofHours(1)).submit(() -> 1).join();
+            default -> pool.submit(() -> 1).get();
+        });
+        awaitParked(pool, 1, 1);
+
+        assertThat(after(4, pool)).isEmpty();
+        assertThat(pool.snapshot().tasks().dropped()).isZero();
+    }
+
+    @Test
+    void aJoinIsDroppedAlthoughThereIsARunTimeoutSinceNoInterruptEndsIt() {
+        GovernedExecutor pool = start(sized(1, 10).runTimeout(Duration.ofHours(1)));
+        pool.submit(() -> pool.submit(() -> 1).join());
+        awaitParked(pool, 1, 1);
+
+        assertThat(after(2, pool)).containsExactly(STARVATION);
     }
 }

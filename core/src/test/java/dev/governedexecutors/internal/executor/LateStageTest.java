@@ -48,9 +48,9 @@ class LateStageTest {
         assertThat(runningMeanwhile).isCompletedWithValue(0);
     }
 
-    /** What {@link TaskFuture#tryPublishQuietly} needs of the JDK. */
+    /** What {@link QuietCompleter} needs of the JDK. */
     @Test
-    void copyingACompletedFutureSetsTheValueOfTheCopyAndRunsNoneOfItsDependents() {
+    void aStageOfACompletedFutureSetsTheValueOfItsTargetAndRunsNoneOfThatTargetsDependents() {
         CompletableFuture<Object> target = new CompletableFuture<>();
         CompletableFuture<Object> dependent = target.thenApply(value -> value);
         CompletableFuture<Object> source = new CompletableFuture<>() {
@@ -62,7 +62,7 @@ class LateStageTest {
         };
         source.complete("value");
 
-        source.copy();
+        source.thenApply(value -> value);
 
         assertThat(target.getNow("none")).isEqualTo("value");
         assertThat(dependent).isNotDone();

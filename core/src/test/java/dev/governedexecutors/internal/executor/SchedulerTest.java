@@ -214,4 +214,18 @@ class SchedulerTest extends OnAFakeClock {
         assertThat(schedule.cancel(true)).isTrue();
         run.awaitInterrupt();
     }
+
+    @Test
+    void everyOneOffThatFailsUnobservedIsLogged() throws Exception {
+        GovernedScheduler pool = scheduler(sized(1, 5));
+        for (int job = 0; job < 3; job++) {
+            pool.schedule(() -> List.of().get(0), 1, SECONDS);
+        }
+
+        pass(1, pool);
+        idle(pool);
+        pass(1, pool);
+
+        assertThat(logLines()).hasSize(3).allMatch(line -> line.endsWith("nothing waits on its future."));
+    }
 }

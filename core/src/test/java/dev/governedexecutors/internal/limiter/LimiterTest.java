@@ -133,7 +133,7 @@ class LimiterTest implements LimiterOwner {
     void aTicketThatComesJustAsItsRunnerGoesToCallbacksGetsAnother() {
         SteppedRunner runner = runnerWithTicket(new Ticket(TaskOptions.NONE) {
             @Override
-            protected Delivery tryDeliver() {
+            protected Delivery tryDeliver(Slot slot) {
                 admit();
                 return Delivery.CALLBACKS;
             }
