@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.MDC;
 
 class ForkJoinPromisesTest extends Promises {
@@ -136,7 +137,7 @@ class ForkJoinPromisesTest extends Promises {
     }
 
     @ParameterizedTest
-    @CsvSource({"2, 2, 1, false", "2, 2, 1, true", "1, 10, 55, false", "2, 10, 55, false", "3, 10, 55, true"})
+    @CsvSource({"2, 2, 1, false", "2, 2, 1, true", "1, 16, 987, false", "2, 16, 987, false", "3, 16, 987, true"})
     void tasksThatWaitForTheirOwnSubmissionsFinishAtAnyDepth(int size, int n, int expected, boolean ourFutures)
             throws Exception {
         GovernedExecutor pool = start(sized(size, 1_000));
@@ -178,5 +179,21 @@ class ForkJoinPromisesTest extends Promises {
         pool.shutdownNow();
 
         fork.awaitInterrupt();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aTaskCanWaitForAnEarlierTaskOfItsSubmitter(int size) throws Exception {
+        GovernedExecutor pool = start(sized(size, 100));
+
+        assertThat(result(pool.submit(() -> {
+                    CompletableFuture<Integer> last = CompletableFuture.completedFuture(0);
+                    for (int i = 0; i < 50; i++) {
+                        CompletableFuture<Integer> earlier = last;
+                        last = CompletableFuture.supplyAsync(() -> earlier.join() + 1, pool);
+                    }
+                    return last.join();
+                })))
+                .isEqualTo(50);
     }
 }

@@ -61,14 +61,14 @@ enum OverloadContender {
     }
 
     private static Subject pool(Subject subject, Runnable refused) {
-        Executor door = task -> {
+        Executor limited = task -> {
             try {
                 subject.pool().execute(task);
             } catch (RejectedExecutionException | BulkheadFullException e) {
                 refused.run();
             }
         };
-        return new Subject(Subject.withSubmit(door), subject.timed(), subject);
+        return new Subject(Subject.withSubmit(limited), subject.timed(), subject);
     }
 
     /** A limiter has no threads. Each caller brings one, blocks for a permit, and runs its own task. */
@@ -79,13 +79,13 @@ enum OverloadContender {
                 .backlogTimeoutMillis(MAX_WAIT_MILLIS)
                 .build();
         ExecutorService callers = Executors.newCachedThreadPool();
-        Executor door = task -> callers.execute(() -> limiter.acquire(task)
+        Executor limited = task -> callers.execute(() -> limiter.acquire(task)
                 .ifPresentOrElse(
                         permit -> {
                             task.run();
                             permit.onSuccess();
                         },
                         refused));
-        return new Subject(Subject.withSubmit(door), () -> 0, callers::shutdownNow);
+        return new Subject(Subject.withSubmit(limited), () -> 0, callers::shutdownNow);
     }
 }

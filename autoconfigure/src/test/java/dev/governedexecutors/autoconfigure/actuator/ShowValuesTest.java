@@ -33,6 +33,9 @@ class ShowValuesTest {
         try (Service service = Service.start(
                 stack,
                 List.of(),
+                // Both servers are on this class path, and each would make the management server of a reactive service.
+                "spring.autoconfigure.exclude=org.springframework.boot.tomcat.autoconfigure.actuate.web.server"
+                        + ".TomcatReactiveManagementContextAutoConfiguration",
                 "management.server.port=0",
                 "management.server.address=127.0.0.1",
                 "management.server.base-path=/manage",

@@ -43,6 +43,15 @@ class PoolRefreshTest {
     }
 
     @Test
+    void aSizeThatWasNeverDeclaredFollowsCoreSizeAsItWouldAtTheNextStart() {
+        given("a.core-size=4", () -> {
+            refresh("a.core-size=6");
+
+            assertThat(pool("a").settings().maxSize()).isEqualTo(6);
+        });
+    }
+
+    @Test
     void aPoolBuiltInCodeTakesTheDefaultsOfTheLastAcceptedRefresh() {
         given("a.max-size=2", () -> {
             GovernedExecutors executors = context.getBean(GovernedExecutors.class);

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * of callers leaves the CPUs to the holder and to other pools.
  *
  * <p>A virtual thread goes on spinning. To park would put it at the back of its scheduler's queue, which on busy carriers
- * takes far longer than any holder does. No holder can be waiting for that carrier, since holders never park.
+ * takes far longer than any holder does. No holder can be waiting for that carrier, since a virtual thread that holds
+ * one of these locks stays on its own.
  */
 public class Mutex extends Padded implements Lock {
     private static final VarHandle HELD = VarHandles.find(MethodHandles.lookup(), "held", int.class);

@@ -65,8 +65,14 @@ final class ForkJoinThreads implements ThreadSource {
                     false,
                     0,
                     2 * parallelism,
-                    parallelism,
-                    saturated -> nested.runAll(),
+                    // The JDK counts a thread that blocked after helping as runnable. With a lower minimum, it would
+                    // let
+                    // the last one that really runs block with neither a spare nor helping.
+                    2 * parallelism,
+                    saturated -> {
+                        nested.helpBeforeBlocking();
+                        return true;
+                    },
                     keepAliveMillis,
                     MILLISECONDS);
         }
@@ -189,11 +195,16 @@ final class ForkJoinThreads implements ThreadSource {
 
     @Override
     public void runWithoutSlot(Runnable callbacks) {
+        Runnable unblocked = () -> {
+            nested.setHelping(true);
+            callbacks.run();
+        };
+        nested.setHelping(false);
         try {
             ForkJoinPool.managedBlock(new ForkJoinPool.ManagedBlocker() {
                 @Override
                 public boolean block() {
-                    callbacks.run();
+                    unblocked.run();
                     return true;
                 }
 
@@ -203,7 +214,7 @@ final class ForkJoinThreads implements ThreadSource {
                 }
             });
         } catch (InterruptedException | RuntimeException | Error noSpareThread) {
-            callbacks.run();
+            unblocked.run();
         }
     }
 

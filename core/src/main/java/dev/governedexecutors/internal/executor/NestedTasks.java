@@ -2,10 +2,15 @@ package dev.governedexecutors.internal.executor;
 
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.limiter.Limiter;
+import dev.governedexecutors.internal.limiter.Ticket;
+import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +21,14 @@ import org.jspecify.annotations.Nullable;
  * helper task that is kept queued here. When it may add no more, the waiting thread runs them itself.
  */
 final class NestedTasks {
-    /** Each task that a waiting thread runs lies on top of the last, so this bounds its stack. */
-    private static final int DEEPEST = 100;
+    // Each task that a waiting thread runs lies on top of the last. These bound its stack, and leave the most room for
+    // the
+    // tasks that it most likely waits for.
+    private static final int DEEPEST_FOR_OWN = 200;
+    private static final int DEEPEST_FOR_LATER = 100;
+    private static final int DEEPEST_FOR_OLDER = 8;
 
-    private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
+    private static final ThreadLocal<Helping> HELPING = ThreadLocal.withInitial(Helping::new);
 
     private final Limiter limiter;
     private final TaskInvoker invoker;
@@ -27,9 +36,29 @@ final class NestedTasks {
     private final BiConsumer<Runnable, Runnable> launcher;
 
     /** The newest runs first, as in any fork-join pool, so that a recursion keeps few tasks waiting. */
-    private final Deque<Task> tasks = new ConcurrentLinkedDeque<>();
+    private final Deque<Entry> tasks = new ConcurrentLinkedDeque<>();
 
     private final AtomicBoolean helperQueued = new AtomicBoolean();
+
+    private record Entry(Task task, Thread submitter, long submitterStartedAt) {}
+
+    /** A task that waits, further down the stack. It cannot go on until what runs on top of it has ended. */
+    private record Waiter(long acceptedAt, long startedAt) {
+        /** Whether the entry came from this task, or from one that started later and so may be working for it. */
+        boolean mayAwait(Entry entry) {
+            return entry.submitterStartedAt() >= startedAt;
+        }
+
+        /** Any other, such as a later task of the same submitter, might wait for this one. */
+        boolean canRun(Entry entry) {
+            return mayAwait(entry) || entry.task().acceptedAt() < acceptedAt;
+        }
+    }
+
+    private static final class Helping {
+        private final Deque<Waiter> waiters = new ArrayDeque<>();
+        private boolean paused;
+    }
 
     NestedTasks(Limiter limiter, TaskInvoker invoker, Ticker ticker, BiConsumer<Runnable, Runnable> launcher) {
         this.limiter = limiter;
@@ -40,10 +69,11 @@ final class NestedTasks {
 
     void add(Task task) {
         // Most start in their turn, and only leave their entry behind.
-        for (Task oldest; (oldest = tasks.peekFirst()) != null && !oldest.isWaiting(); ) {
+        for (Entry oldest;
+                (oldest = tasks.peekFirst()) != null && !oldest.task().isWaiting(); ) {
             tasks.removeFirstOccurrence(oldest);
         }
-        tasks.addLast(task);
+        tasks.addLast(new Entry(task, Thread.currentThread(), currentWaiter().startedAt()));
         queueHelper();
     }
 
@@ -60,33 +90,69 @@ final class NestedTasks {
 
     private void help() {
         helperQueued.set(false);
-        Task task = pollWaiting();
+        Task task = take(tasks.descendingIterator(), any -> true);
         queueHelper();
         if (task != null) {
             run(task);
         }
     }
 
-    /** On a thread that is about to block. It cannot tell which task it waits for, so it runs them all. Returns true. */
-    boolean runAll() {
-        int[] depth = DEPTH.get();
-        depth[0]++;
+    /** On a thread that is about to block, and that cannot tell what for. */
+    void helpBeforeBlocking() {
+        Helping state = HELPING.get();
+        if (state.paused) {
+            return;
+        }
+        Waiter waiter = currentWaiter();
+        Thread self = Thread.currentThread();
+        Deque<Waiter> waiters = state.waiters;
+        waiters.push(waiter);
         try {
-            for (Task task; depth[0] <= DEEPEST && (task = pollWaiting()) != null; ) {
-                run(task);
+            if (waiters.size() <= DEEPEST_FOR_OWN) {
+                runEach(tasks::descendingIterator, entry -> entry.submitter() == self && waiter.mayAwait(entry));
+            }
+            if (waiters.size() <= DEEPEST_FOR_LATER) {
+                runEach(tasks::descendingIterator, waiter::mayAwait);
+            }
+            if (waiters.size() <= DEEPEST_FOR_OLDER) {
+                runEach(tasks::iterator, entry -> waiters.stream().allMatch(below -> below.canRun(entry)));
             }
         } finally {
-            depth[0]--;
+            waiters.pop();
         }
-        return true;
     }
 
-    private @Nullable Task pollWaiting() {
-        Task task;
-        do {
-            task = tasks.pollLast();
-        } while (task != null && !task.isWaiting());
-        return task;
+    private static Waiter currentWaiter() {
+        ThreadSlot slot = ThreadSlot.current();
+        Ticket ticket = slot == null ? null : slot.ticket();
+        // A fork that another thread has stolen runs in no slot.
+        return slot == null || ticket == null ? new Waiter(0, 0) : new Waiter(ticket.acceptedAt(), slot.startedAt());
+    }
+
+    /** Keeps this thread from helping, while it has a result that one of those tasks may be waiting for. */
+    void setHelping(boolean helping) {
+        HELPING.get().paused = !helping;
+    }
+
+    private void runEach(Supplier<Iterator<Entry>> order, Predicate<Entry> chosen) {
+        for (Task task; (task = take(order.get(), chosen)) != null; ) {
+            run(task);
+        }
+    }
+
+    private static @Nullable Task take(Iterator<Entry> entries, Predicate<Entry> chosen) {
+        while (entries.hasNext()) {
+            Entry entry = entries.next();
+            boolean waiting = entry.task().isWaiting();
+            if (!waiting || chosen.test(entry)) {
+                // If two threads take the same one, the limiter starts it for only one of them.
+                entries.remove();
+                if (waiting) {
+                    return entry.task();
+                }
+            }
+        }
+        return null;
     }
 
     private void run(Task task) {

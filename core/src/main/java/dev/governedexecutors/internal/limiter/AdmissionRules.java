@@ -62,12 +62,17 @@ record AdmissionRules(
                 return Reason.QUEUE_FULL;
             }
         }
-        if (current.maxWait() < Ticker.NEVER
-                && (estimator.position(ticket) > overload.allowedPositions()
-                        || estimator.waitForKey(ticket, now) > current.maxWait())) {
+        if (current.maxWait() < Ticker.NEVER && waitsTooLong(ticket, current.maxWait(), now)) {
             return Reason.WAIT_TOO_LONG;
         }
         return estimator.wouldMissDeadline(ticket, now) ? Reason.DEADLINE : null;
+    }
+
+    private boolean waitsTooLong(Ticket ticket, long maxWait, long now) {
+        return allocator.hasFreeSlot()
+                ? estimator.predictedWait(ticket, now) > maxWait
+                : estimator.position(ticket) > overload.allowedPositions()
+                        || estimator.waitForKey(ticket, now) > maxWait;
     }
 
     /** A follow-up is held only to its deadline, and to a far longer queue. */

@@ -149,7 +149,8 @@ record Dispatcher(
 
     /** See {@link Limiter#startIn}. */
     boolean startIn(Slot slot, Ticket ticket, long now) {
-        if (lifecycle.isClearing() || (ticket.deadline() <= now && ticket.expires()) || !allocator.take(ticket)) {
+        boolean expired = ticket.isWaiting() && ticket.deadline() <= now && ticket.expires();
+        if (lifecycle.isClearing() || expired || !allocator.take(ticket)) {
             return false;
         }
         allocator.attach(slot);

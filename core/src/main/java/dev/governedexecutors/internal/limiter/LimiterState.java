@@ -299,7 +299,7 @@ final class LimiterState {
     private void becomeIdle() {
         keys.applyReleases();
         lifecycle.signalIdle(actions);
-        if (lifecycle.state() == State.SHUTTING_DOWN && runners.size() == 0) {
+        if (lifecycle.state() == State.SHUTTING_DOWN && runners.size() == 0 && schedules.size() == 0) {
             log.summarise(Ticker.NEVER);
             Action wake = new Action(Action.Kind.WAKE, lifecycle.terminated()::countDown);
             Action tell = new Action(Action.Kind.THREADS, owner::terminated);

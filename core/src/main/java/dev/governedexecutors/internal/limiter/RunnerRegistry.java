@@ -55,6 +55,10 @@ final class RunnerRegistry {
     private int inCallbacks;
 
     private int blocked;
+
+    /** A moving mean of how long runners stay in callbacks. */
+    private long callbackTime;
+
     private boolean keepsOne;
     private boolean mustWakeAll;
     private boolean mayNeedReminders;
@@ -100,6 +104,14 @@ final class RunnerRegistry {
     /** How many slots lack a runner because of callbacks, once every runner that may start has started. */
     int heldUpByCallbacks() {
         return inCallbacks - replacements();
+    }
+
+    /** About how long it will be until the runners that are in callbacks return. One that is overdue needs as long again. */
+    long untilCallbacksEnd(long now) {
+        Runner longest = away.first();
+        return blocked > replacements()
+                ? Ticker.NEVER
+                : Math.max(callbackTime, longest == null ? 0 : now - longest.freeSince());
     }
 
     /** Whether some runner has yet to finish with the result of a ticket. */
@@ -184,6 +196,8 @@ final class RunnerRegistry {
         if (runner.status() == Status.STARTING) {
             largest = Math.max(largest, size);
             runner.setFreeSince(now);
+        } else if (isInCallbacks(runner.status())) {
+            callbackTime += (now - runner.freeSince() - callbackTime) / 4;
         }
         if (runner.status() != Status.RETIRED) {
             moveTo(runner, Status.WORKING);

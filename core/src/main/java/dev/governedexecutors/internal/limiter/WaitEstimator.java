@@ -15,7 +15,11 @@ record WaitEstimator(SlotAllocator allocator, WaitQueue queue, RunnerRegistry ru
 
     long predictedWait(Ticket newcomer, long now) {
         long position = position(newcomer);
-        return Math.max(position == 0 ? 0 : predictor.waitAt(position), waitForKey(newcomer, now));
+        long wait = position == 0 ? 0 : predictor.waitAt(position);
+        // With a slot free it waits only for a runner, and most callbacks are far shorter than the tickets before them.
+        return Math.max(
+                allocator.hasFreeSlot() ? Math.min(wait, runners.untilCallbacksEnd(now)) : wait,
+                waitForKey(newcomer, now));
     }
 
     boolean wouldMissDeadline(Ticket newcomer, long now) {

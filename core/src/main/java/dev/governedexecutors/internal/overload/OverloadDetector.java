@@ -6,7 +6,7 @@ package dev.governedexecutors.internal.overload;
  * <p>Each refusal adds one to a debt, and idle slots pay it off with the tasks they could have run. While there is debt,
  * the pool is overloaded. A queue helps with a burst, but once refusals have gone on for many times what the queue takes
  * to drain, it only adds delay. If slots then go idle and refusals soon return, the load comes in waves, and a long queue
- * would have bridged the gap: so the next verdict takes longer.
+ * would have bridged the gap: so the next overload must last longer to count.
  */
 public final class OverloadDetector {
     private static final int LEAST_PATIENCE = 7;

@@ -172,6 +172,20 @@ class SchedulerTest extends OnAFakeClock {
     }
 
     @Test
+    void shutdownNowEndsTheSchedulesOfASuspendedPoolThatHasNoThreadLeft() throws Exception {
+        GovernedScheduler pool = scheduler(sized(1, 5));
+        ScheduledFuture<?> periodic = pool.scheduleAtFixedRate(NOTHING, 1, 1, SECONDS);
+        pool.suspend();
+        until(() -> pool.snapshot().poolSize() == 0);
+
+        assertThat(pool.shutdownNow()).containsExactly(NOTHING);
+
+        assertThat(periodic.isCancelled()).isTrue();
+        assertThat(pool.awaitTermination(30, SECONDS)).isTrue();
+        assertThat(pool.snapshot().poolSize()).isZero();
+    }
+
+    @Test
     void schedulesSurviveAStopAndAStart() throws Exception {
         GovernedScheduler pool = scheduler(sized(1, 5));
         pool.scheduleWithFixedDelay(count, 1, 1, SECONDS);

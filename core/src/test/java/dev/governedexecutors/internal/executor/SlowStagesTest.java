@@ -69,4 +69,17 @@ class SlowStagesTest extends OnAFakeClock {
                 .contains("2 of 2 sampled workers are at", "Hold.run");
         assertThat(pool.snapshot().poolSize()).isEqualTo(2);
     }
+
+    @Test
+    void aQuickStageAfterASlowTaskFindsTheSlotFreeUnderMaxWait() throws Exception {
+        GovernedExecutor pool = start(sized(1, 0).maxWait(ofMillis(100)));
+        Hold task = hold();
+        CompletableFuture<String> chain = pool.submit(task).thenCompose(done -> pool.submit(() -> "ran"));
+        task.awaitEntered(1);
+
+        clock.advance(ofSeconds(3));
+        task.release();
+
+        assertThat(result(chain)).isEqualTo("ran");
+    }
 }
