@@ -162,6 +162,24 @@ class FaultsTest extends PoolTestBase {
         occupy(pool.longLived(), 2);
     }
 
+    @Test
+    void aPoolWritesItsLastCountOfRefusalsBeforeItTerminates() throws Exception {
+        GovernedExecutor pool = start(sized(1, 0));
+        Hold running = occupy(pool, 1);
+        pool.tryExecute(NOTHING);
+        pool.tryExecute(NOTHING);
+        pool.shutdown();
+        Hold logging = hold();
+        onEveryLogCall(logging);
+
+        running.release();
+        logging.awaitEntered(1);
+
+        assertThat(pool.isTerminated()).isFalse();
+        logging.release();
+        assertThat(pool.awaitTermination(30, TimeUnit.SECONDS)).isTrue();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"decorator", "enter capture", "exit", "listener"})
     void somethingAroundTheTaskThatBlocks(String where) throws Exception {

@@ -257,7 +257,7 @@ final class LimiterState {
                 submissions.publishHeld(allocator.held());
             }
             if (lifecycle.awaitsIdle() && isIdle(caller)) {
-                becomeIdle();
+                becomeIdle(caller);
             }
         } catch (Error exhausted) {
             retryIn = HousekeepingAlarm.RETRY;
@@ -296,11 +296,15 @@ final class LimiterState {
         return (closing && shutdown.closeSchedules(true, ticket -> {}, now)) || answered == Housekeeper.BATCH;
     }
 
-    private void becomeIdle() {
+    private void becomeIdle(Caller caller) {
         keys.applyReleases();
         lifecycle.signalIdle(actions);
         if (lifecycle.state() == State.SHUTTING_DOWN && runners.size() == 0 && schedules.size() == 0) {
             log.summarise(Ticker.NEVER);
+            if (actions.hasBackgroundCallbacks(caller)) {
+                // The process may exit as soon as the limiter terminates, so the last lines are written first.
+                return;
+            }
             Action wake = new Action(Action.Kind.WAKE, lifecycle.terminated()::countDown);
             Action tell = new Action(Action.Kind.THREADS, owner::terminated);
             actions.add(wake);
