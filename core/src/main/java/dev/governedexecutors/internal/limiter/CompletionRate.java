@@ -1,8 +1,8 @@
 package dev.governedexecutors.internal.limiter;
 
-/** Whether tickets have just been ending at over three million a second. */
+/** Whether tickets have just been ending at over two million a second. That is below the rate of workers that contend. */
 final class CompletionRate {
-    private static final long NANOS_A_TICKET = 300;
+    private static final long NANOS_A_TICKET = 500;
     private static final long LEAST_WINDOW = 100_000;
 
     private long windowStart;
