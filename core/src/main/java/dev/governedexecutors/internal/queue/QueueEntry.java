@@ -25,10 +25,6 @@ public abstract class QueueEntry extends LinkedQueue.Node<QueueEntry> {
         acceptedAt = time;
     }
 
-    public final boolean hasKey() {
-        return position != null && position.options().key() != null;
-    }
-
     public final int priority() {
         return position == null ? 0 : position.options().priority();
     }

@@ -70,10 +70,6 @@ public record EffectiveSettings(
         return Math.min(maxWait, deadline) < Ticker.NEVER;
     }
 
-    public boolean queuesFirst() {
-        return leastLimit < maxSize;
-    }
-
     /** How long the queue may grow with tasks that nobody would retry. */
     public int followUpCapacity() {
         return Math.max(10 * capacity, 10_000);
