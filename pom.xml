@@ -23,6 +23,7 @@
     <module>autoconfigure</module>
     <module>starter</module>
     <module>sample-app</module>
+    <module>integration</module>
     <module>benchmarks</module>
     <module>stress</module>
   </modules>
@@ -42,6 +43,7 @@
     <!-- A module that is installed names itself; one that skips the install gets no sources or Javadoc jar. -->
     <automatic.module.name>dev.governedexecutors.unpublished</automatic.module.name>
     <maven.install.skip>false</maven.install.skip>
+    <transmittable-thread-local.version>2.14.5</transmittable-thread-local.version>
     <archunit.version>1.5.1</archunit.version>
     <!-- The last Error Prone that runs on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>
@@ -219,7 +221,7 @@
         <version>3.12.0</version>
         <configuration>
           <skip>${maven.install.skip}</skip>
-          <excludePackageNames>dev.governedexecutors.internal.*:*.wiring:*.routing:*.connections</excludePackageNames>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
           <!-- A comment need not repeat each parameter in a tag. -->
           <doclint>all,-missing</doclint>
           <failOnWarnings>true</failOnWarnings>

@@ -7,12 +7,11 @@ executors:
       max-wait: 1s
       deadline: 1200ms
       run-timeout: 30s
-    # These two must lose nothing, so a submitter waits for room.
+    # If this queue is full, the transaction that stores a report is refused before it commits.
     notifications:
       max-size: 4
       queue-capacity: 1000
-      rejection-policy: block
-      block-timeout: none
+    # An entry must not be lost, so a request waits for room.
     audit:
       max-size: 2
       queue-capacity: 1000

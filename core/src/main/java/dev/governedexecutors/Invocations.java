@@ -75,7 +75,7 @@ final class Invocations {
                         break;
                     }
                     futures.add(future);
-                    future.handle((result, thrown) -> done.add(future));
+                    future.handleAsync((result, thrown) -> done.add(future), Runnable::run);
                 }
                 Future<T> next = poll(done, end);
                 if (next == null) {

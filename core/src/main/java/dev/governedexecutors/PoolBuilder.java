@@ -1,6 +1,7 @@
 package dev.governedexecutors;
 
 import dev.governedexecutors.internal.executor.Pools;
+import dev.governedexecutors.spi.HostedPool;
 import dev.governedexecutors.spi.PoolHost;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,11 +64,11 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
         if (!faults.isEmpty()) {
             throw new InvalidSettingsException(settings.name(), faults);
         }
-        GovernedExecutor pool = Pools.start(settings, threadFactory, host);
+        HostedPool pool = Pools.start(settings, threadFactory, host);
         try {
             onBuilt.accept(pool);
         } catch (RuntimeException refused) {
-            pool.shutdownNow();
+            pool.terminate();
             throw refused;
         }
         return pool;

@@ -103,4 +103,10 @@ public interface PoolView extends Executor {
      * every policy. It is never timed out, and its run time is left out of predictions.
      */
     PoolView longLived();
+
+    /**
+     * A view that gives every task the context that this thread has now, whichever thread submits the task. Use it where
+     * a library hands over work on your behalf, as in {@code future.thenApplyAsync(stage, pool.withCurrentContext())}.
+     */
+    PoolView withCurrentContext();
 }

@@ -5,6 +5,8 @@ import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolView;
 import dev.governedexecutors.SettingsBuilder;
+import dev.governedexecutors.spi.Acceptance;
+import dev.governedexecutors.spi.HostedPool;
 import dev.governedexecutors.spi.TimingListener;
 import java.time.Duration;
 import java.util.List;
@@ -17,72 +19,75 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.AsyncTaskExecutor;
 
 /**
- * A declared pool as a bean. It refuses with {@link TaskRejectedByPoolException}. The application context stops it, so
- * application code need not.
+ * A declared pool as a bean. It refuses with {@link TaskRejectedByPoolException}. The application context stops it, and
+ * ignores a shutdown from anyone else.
  */
 // Not final, so that a post-processor can wrap it in a class-based proxy.
 public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor {
     private final GovernedExecutor pool;
-    private final PoolView view;
 
-    GovernedTaskExecutor(String name, PoolFactory factory) {
-        this.pool = factory.start(name);
-        this.view = new SchedulingAwareView(factory.viewOf(pool));
-    }
+    /** Spring's futures hold a failure inside a {@code CompletionException}, and code that moves here counts on that. */
+    private final PoolView completable;
 
-    /** For the start-up checks. A mock has this very class but skips its constructor. Static, so that it records no call. */
-    public static boolean isMock(GovernedExecutor bean) {
-        return bean instanceof GovernedTaskExecutor declared && declared.pool == null;
+    /** For the starter. */
+    protected GovernedTaskExecutor(HostedPool pool) {
+        this.pool = pool;
+        this.completable = pool.view(Acceptance.ORDINARY, true);
     }
 
     @Override
     public void execute(Runnable task) {
-        view.execute(task);
+        pool.execute(task);
     }
 
     @Override
     public PoolView withDeadline(Duration deadline) {
-        return view.withDeadline(deadline);
+        return pool.withDeadline(deadline);
     }
 
     @Override
     public PoolView withKey(Object key) {
-        return view.withKey(key);
+        return pool.withKey(key);
     }
 
     @Override
     public PoolView withPriority(int priority) {
-        return view.withPriority(priority);
+        return pool.withPriority(priority);
     }
 
     @Override
     public PoolView withTenant(Object tenant) {
-        return view.withTenant(tenant);
+        return pool.withTenant(tenant);
     }
 
     @Override
     public PoolView longLived() {
-        return view.longLived();
+        return pool.longLived();
+    }
+
+    @Override
+    public PoolView withCurrentContext() {
+        return pool.withCurrentContext();
     }
 
     @Override
     public boolean tryExecute(Runnable task) {
-        return view.tryExecute(task);
+        return pool.tryExecute(task);
     }
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> task) {
-        return view.submit(task);
+        return pool.submit(task);
     }
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submit(Runnable task, T result) {
-        return view.submit(task, result);
+        return pool.submit(task, result);
     }
 
     @Override
     public CompletableFuture<?> submit(Runnable task) {
-        return view.submit(task);
+        return pool.submit(task);
     }
 
     // Spring's own versions of these two make a future that the pool could neither fail nor see cancelled.
@@ -90,12 +95,12 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
     @Override
     @SuppressWarnings("unchecked") // The future gives null, the one value of Void.
     public CompletableFuture<Void> submitCompletable(Runnable task) {
-        return (CompletableFuture<Void>) view.submit(task);
+        return (CompletableFuture<Void>) completable.submit(task);
     }
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(Callable<T> task) {
-        return view.submit(task);
+        return completable.submit(task);
     }
 
     @Override

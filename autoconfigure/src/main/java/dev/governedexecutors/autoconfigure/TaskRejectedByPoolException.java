@@ -10,7 +10,8 @@ public final class TaskRejectedByPoolException extends TaskRejectedException imp
     @SuppressWarnings("serial") // The facts that a pool passes are serializable.
     private final Refusal refusal;
 
-    TaskRejectedByPoolException(Refusal refusal) {
+    /** For pools, which pass the facts. */
+    public TaskRejectedByPoolException(Refusal refusal) {
         super("");
         this.refusal = refusal;
     }

@@ -141,15 +141,13 @@ class AsyncNamesTest {
     }
 
     @Test
-    void faultsOfEveryKindShareOneReport() {
-        runner.withUserConfiguration(OnMethod.class, Right.class, QualifiedExecutor.class)
+    void faultsInSettingsAndInTheirBeansShareOneReport() {
+        runner.withUserConfiguration(QualifiedExecutor.class)
                 .withPropertyValues(
                         "executors.pools.month-end.queue-capacity=-1",
                         "executors.pools.month-end.task-decorators=nobody",
                         "executors.pools.other.max-size=1")
-                .run(context -> assertThat(report(context))
-                        .contains("queue-capacity", "'nobody'", "is taken", "names 'typo'")
-                        .doesNotContain("$Right"));
+                .run(context -> assertThat(report(context)).contains("queue-capacity", "'nobody'", "is taken"));
     }
 
     @Test

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.governedexecutors.GovernedExecutor;
-import dev.governedexecutors.autoconfigure.context.GovernedExecutorsContextAutoConfiguration;
-import dev.governedexecutors.autoconfigure.metrics.PoolMetricsAutoConfiguration;
+import dev.governedexecutors.autoconfigure.internal.context.GovernedExecutorsContextAutoConfiguration;
+import dev.governedexecutors.autoconfigure.internal.metrics.PoolMetricsAutoConfiguration;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -47,6 +47,8 @@ class ContextSoakTest {
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void stoppedContextsLeaveNoThreadMeterOrClassLoader() {
+        // Boot's binder keeps the class loader of whoever uses it first.
+        withEveryKind().run(context -> assertThat(context).hasNotFailed());
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
         for (int i = Integer.getInteger("soak.contexts", 30); i > 0; i--) {

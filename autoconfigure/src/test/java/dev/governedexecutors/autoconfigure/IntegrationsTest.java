@@ -46,8 +46,7 @@ class IntegrationsTest {
     }
 
     @Test
-    @SuppressWarnings("UnnecessaryMethodReference") // It hides the ExecutorService, which Reactor would shut down.
-    void reactorSeesARefusalAsAnErrorAndDisposingItsSchedulerStopsThePool() {
+    void reactorSeesARefusalAsAnErrorAndDisposingItsSchedulerLeavesThePoolRunning() {
         runner.run(context -> {
             GovernedTaskExecutor reports = pool(context, "reports");
             Scheduler scheduler = Schedulers.fromExecutorService(reports);
@@ -61,10 +60,8 @@ class IntegrationsTest {
             assertThat(tasks(reports).rejected()).isOne();
             assertThat(report.block()).startsWith("reports-");
 
-            Schedulers.fromExecutor(reports::execute).dispose();
-            assertThat(reports.isShutdown()).isFalse();
             scheduler.dispose();
-            assertThat(reports.isShutdown()).isTrue();
+            assertThat(reports.submit(() -> render()).get()).startsWith("reports-");
         });
     }
 

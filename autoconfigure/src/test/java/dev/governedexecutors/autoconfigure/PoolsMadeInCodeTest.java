@@ -9,7 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.governedexecutors.GovernedExecutor;
-import dev.governedexecutors.autoconfigure.metrics.PoolMetricsAutoConfiguration;
+import dev.governedexecutors.autoconfigure.internal.lifecycle.PoolLifecycle;
+import dev.governedexecutors.autoconfigure.internal.metrics.PoolMetricsAutoConfiguration;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.governedexecutors.autoconfigure.RoutedTest.ClassProxies;
 import dev.governedexecutors.autoconfigure.RoutedTest.Payment;
-import dev.governedexecutors.autoconfigure.routing.MethodRoute;
+import dev.governedexecutors.autoconfigure.internal.async.MethodRoute;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -25,13 +25,13 @@ class RoutedFaultsTest {
     @Lazy
     @Async("jobs")
     static class WrongExpressions {
-        @Routed(key = "#id +", priority = "'high'", tenant = "#custmer")
+        @Routed(key = "#id +", tenant = "#custmer")
         void first(String id) {}
 
-        @Routed(key = "#payment.acount", priority = "#payment.urgent ? 1 : #payment.account", tenant = "payment")
+        @Routed(tenant = "payment")
         void second(Payment payment) {}
 
-        @Routed(key = "#id", priority = "T(Absent).HIGH", tenant = "@absent.of(#id)")
+        @Routed(tenant = "@absent.of(#id)")
         void third(byte[] id) {}
 
         @Routed
@@ -67,15 +67,10 @@ class RoutedFaultsTest {
                         ClassProxies.class, Wiring.OwnTaskExecutor.class, WrongExpressions.class, WrongPlaces.class)
                 .run(context -> assertThat(report(context))
                         .contains(
-                                "13 faults",
+                                "8 faults",
                                 "WrongExpressions.first) is not valid SpEL",
-                                "first) gives a String, which is not a whole number",
                                 "uses #custmer, which is not a known parameter. Use #id.",
-                                "uses the property 'acount', which Payment lacks",
-                                "second) gives a String",
                                 "uses payment, which refers to nothing",
-                                "gives an array",
-                                "T(Absent), which is not a class",
                                 "@absent, which is not a bean",
                                 "fourth) sets nothing",
                                 "notAsync) is on a method that is not @Async",

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.governedexecutors.GovernedExecutor;
-import dev.governedexecutors.autoconfigure.context.GovernedExecutorsContextAutoConfiguration;
+import dev.governedexecutors.autoconfigure.internal.context.GovernedExecutorsContextAutoConfiguration;
 import dev.governedexecutors.autoconfigure.observed.Held;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -202,6 +202,8 @@ class RoutedTest {
                         assertThatThrownBy(() -> jobs.run(null, priority, null, failing))
                                 .hasMessageContainingAll("RenamedParameters.run", "not a whole number");
                     }
+                    assertThatThrownBy(() -> jobs.run(new byte[1], 0, null, failing))
+                            .hasMessageContaining("an array");
                     assertThat(tasks(pool(context, "jobs")).failed()).isEqualTo(2);
                     assertThat(ran).containsExactly("broken");
                 });

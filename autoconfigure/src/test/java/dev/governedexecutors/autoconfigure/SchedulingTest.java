@@ -4,7 +4,6 @@ import static dev.governedexecutors.autoconfigure.Wiring.application;
 import static dev.governedexecutors.autoconfigure.Wiring.pool;
 import static dev.governedexecutors.autoconfigure.Wiring.report;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -23,7 +22,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -324,22 +322,6 @@ class SchedulingTest {
             assertThat((Object) jobs(context).schedule(() -> {}, last -> null)).isNull();
             await().until(() -> jobs(context).snapshot().scheduled() == 0);
         });
-    }
-
-    @Test
-    void aFixedRateCatchesUpAndAFixedDelayDoesNot() {
-        AtomicLong now = new AtomicLong();
-        var rate = Cadence.fixedRate(Duration.ofNanos(3), Duration.ofNanos(10), now::get);
-        assertThat(rate.get()).hasNanos(3);
-        now.set(28);
-        assertThat(List.of(rate.get(), rate.get(), rate.get()))
-                .extracting(Duration::toNanos)
-                .containsExactly(-15L, -5L, 5L);
-        var delay = Cadence.fixedDelay(Duration.ofNanos(3), Duration.ofNanos(10));
-        assertThat(List.of(delay.get(), delay.get(), delay.get()))
-                .extracting(Duration::toNanos)
-                .containsExactly(3L, 10L, 10L);
-        assertThatIllegalArgumentException().isThrownBy(() -> Cadence.fixedDelay(Duration.ZERO, Duration.ZERO));
     }
 
     @Test

@@ -5,7 +5,6 @@ import static dev.governedexecutors.autoconfigure.Wiring.database;
 import static dev.governedexecutors.autoconfigure.Wiring.pool;
 import static dev.governedexecutors.autoconfigure.Wiring.threadOf;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.governedexecutors.GovernedExecutor;
@@ -37,7 +36,7 @@ class StoppingTest {
     /** Returns once the thread is in the drain. */
     private static void awaitDrainOn(Thread closer) {
         await().until(() -> List.of(closer.getStackTrace()).stream()
-                .anyMatch(frame -> frame.getClassName().equals(Drain.class.getName())));
+                .anyMatch(frame -> frame.getClassName().endsWith(".lifecycle.Drain")));
     }
 
     private static Callable<Integer> write(DataSource database, String text) {
@@ -191,10 +190,10 @@ class StoppingTest {
     }
 
     @Test
-    void aStoppedContextRefusesWorkUntilItIsStartedAgain() {
+    void aStoppedContextKeepsItsPoolsOpen() {
         runner.run(context -> {
             context.stop();
-            assertThatThrownBy(() -> threadOf(pool(context, "audit"))).isInstanceOf(TaskRejectedByPoolException.class);
+            assertThat(threadOf(pool(context, "audit"))).startsWith("audit-");
             context.start();
             assertThat(threadOf(pool(context, "audit"))).startsWith("audit-");
         });

@@ -5,7 +5,11 @@ import static dev.governedexecutors.autoconfigure.Wiring.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.governedexecutors.autoconfigure.ungoverned.UngovernedExecutors;
+import dev.governedexecutors.autoconfigure.internal.ungoverned.UngovernedExecutors;
+import io.micrometer.context.ContextExecutorService;
+import io.micrometer.context.ContextSnapshotFactory;
+import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -31,8 +35,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.core.task.TaskExecutor;
-import org.springframework.core.task.support.TaskExecutorAdapter;
-import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -41,9 +43,6 @@ import org.springframework.scheduling.concurrent.ConcurrentTaskExecutor;
 import org.springframework.scheduling.concurrent.SimpleAsyncTaskScheduler;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
-import org.springframework.security.concurrent.DelegatingSecurityContextExecutorService;
-import org.springframework.transaction.event.TransactionPhase;
-import org.springframework.transaction.event.TransactionalEventListener;
 import org.springframework.web.bind.annotation.GetMapping;
 
 @ExtendWith(OutputCaptureExtension.class)
@@ -61,8 +60,19 @@ class UngovernedTest {
                 arguments(limited, List.of()),
                 arguments(new SimpleAsyncTaskScheduler(), List.of("unbounded-queue", "unbounded-threads")),
                 arguments(new ConcurrentTaskExecutor(Executors.newCachedThreadPool()), THREADS),
-                arguments(new TaskExecutorAdapter(Executors.newFixedThreadPool(2)), QUEUE),
-                arguments(new DelegatingSecurityContextExecutorService(Executors.newCachedThreadPool()), THREADS),
+                arguments(
+                        ExecutorServiceMetrics.monitor(
+                                new SimpleMeterRegistry(), Executors.newFixedThreadPool(2), "timed"),
+                        QUEUE),
+                arguments(
+                        ExecutorServiceMetrics.monitor(
+                                new SimpleMeterRegistry(), (Executor) Executors.newCachedThreadPool(), "timed"),
+                        THREADS),
+                arguments(
+                        ContextExecutorService.wrap(
+                                Executors.newCachedThreadPool(),
+                                ContextSnapshotFactory.builder().build()),
+                        THREADS),
                 arguments(Executors.newScheduledThreadPool(2), QUEUE),
                 arguments(Executors.newSingleThreadExecutor(), QUEUE),
                 arguments(Executors.newSingleThreadScheduledExecutor(), QUEUE),
@@ -219,39 +229,5 @@ class UngovernedTest {
                         context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
                 .withUserConfiguration(Wiring.PlainAsync.class)
                 .run(context -> assertThat(report(context)).contains("Boot's default"));
-    }
-
-    @EnableAsync(proxyTargetClass = true)
-    static class Listeners {
-        @Async("monthEnd")
-        @TransactionalEventListener
-        void atRisk(String event) {}
-
-        @Async
-        @TransactionalEventListener
-        void onTheDefault(String event) {}
-
-        @Async("patient")
-        @TransactionalEventListener
-        void safe(String event) {}
-
-        @Async("month-end")
-        @TransactionalEventListener(phase = TransactionPhase.BEFORE_COMMIT)
-        void heard(String event) {}
-    }
-
-    @Test
-    void anAfterCommitListenerIsPointedOutWhereItsPoolMayRefuseIt(CapturedOutput output) {
-        application(
-                        "default-pool=general",
-                        "pools.general.rejection-policy=block",
-                        "pools.month-end.max-size=1",
-                        "pools.patient.rejection-policy=block",
-                        "pools.patient.block-timeout=none")
-                .withUserConfiguration(Listeners.class)
-                .run(context -> assertThat(output.getOut().lines().filter(line -> line.contains("@Async listener")))
-                        .satisfiesExactly(
-                                line -> assertThat(line).contains(".onTheDefault ", "'general'"),
-                                line -> assertThat(line).contains(".atRisk ", "'month-end'")));
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSnapshot;
-import dev.governedexecutors.autoconfigure.settings.WrongSettingsException;
+import dev.governedexecutors.autoconfigure.internal.settings.WrongSettingsException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +22,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
@@ -72,8 +73,10 @@ final class Wiring {
 
     /** The text of the one report that stopped start-up. */
     static String report(AssertableApplicationContext context) {
-        assertThat(context).getFailure().isInstanceOf(WrongSettingsException.class);
-        return context.getStartupFailure().getMessage();
+        assertThat(context).hasFailed();
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure());
+        assertThat(cause).isInstanceOf(WrongSettingsException.class);
+        return cause.getMessage();
     }
 
     /** A database with the table {@code notes(text)}. */

@@ -10,7 +10,7 @@ import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
 import dev.governedexecutors.autoconfigure.GovernedExecutorsAutoConfiguration;
 import dev.governedexecutors.autoconfigure.GovernedTaskExecutor;
-import dev.governedexecutors.autoconfigure.metrics.PoolMetricsAutoConfiguration;
+import dev.governedexecutors.autoconfigure.internal.metrics.PoolMetricsAutoConfiguration;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.junit.jupiter.api.Test;
@@ -74,8 +74,9 @@ class ReplacedPoolsTest {
     void onlyRealPoolsAreListedMeasuredAndDrained() {
         SimpleMeterRegistry meters = new SimpleMeterRegistry();
         context.getBean(MeterBinder.class).bindTo(meters);
+        var running = audit.submit(() -> {});
         context.stop();
-        assertThat(audit.tryExecute(() -> {})).isFalse();
+        assertThat(running).isDone();
         context.start();
 
         assertThat(executors.pools()).extracting(GovernedExecutor::name).containsExactly("audit", "reports");

@@ -23,9 +23,27 @@ public interface PoolHost {
         return null;
     }
 
-    /** Wraps each task, on the submitting thread; a task that its caller runs is run unwrapped. Asked once. */
+    /** Wraps each task, on the submitting thread; a task that its caller runs is run unwrapped. Asked for each task. */
     default @Nullable UnaryOperator<Runnable> decorator() {
         return null;
+    }
+
+    /** On the submitter, for each task: what this thread or the task's type asks for. Null, as is usual, for nothing. */
+    default @Nullable Terms termsFor(Object task) {
+        return null;
+    }
+
+    /** Runs a task on its submitter, apart from whatever of that thread's the task must not share. */
+    default void runOnCaller(Runnable task) {
+        task.run();
+    }
+
+    /** On the thread that ran it: a task with no future has thrown, and the pool has logged that. */
+    default void taskThrew(Throwable thrown) {}
+
+    /** Whether only {@link HostedPool#terminate()} ends the pool, and other shutdowns are ignored. Asked once. */
+    default boolean ownsPool() {
+        return false;
     }
 
     /** For tests: whether each task runs on its submitter, unless it is scheduled or long-lived. Asked once. */
@@ -43,7 +61,7 @@ public interface PoolHost {
         return false;
     }
 
-    /** The exception for a rejection or a drop. It should be a {@link Refusal.Carrier} and have no cause set. */
+    /** The exception for a rejection or a drop. It should be a {@link Refusal.Carrier}. */
     default RejectedExecutionException exceptionFor(Refusal refusal) {
         return new TaskRefusedException(refusal);
     }

@@ -15,6 +15,11 @@ public interface ThreadContext {
     @Nullable
     Object capture();
 
+    /** Like {@link #capture}, for a task that this thread hands over on another's behalf: the trace, and nothing else. */
+    default @Nullable Object captureTrace() {
+        return null;
+    }
+
     /**
      * Before a task: makes that state this thread's. Left out if nothing was captured and the thread is known to have none.
      *

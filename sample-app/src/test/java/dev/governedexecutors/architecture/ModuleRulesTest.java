@@ -2,6 +2,7 @@ package dev.governedexecutors.architecture;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -16,6 +17,7 @@ class ModuleRulesTest {
     private static final String CORE = "dev.governedexecutors";
     private static final String ENGINE = CORE + ".internal..";
     private static final String AUTOCONFIGURE = CORE + ".autoconfigure";
+    private static final String INTERNAL = AUTOCONFIGURE + ".internal";
     private static final String SAMPLE = CORE + ".sample..";
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -44,6 +46,11 @@ class ModuleRulesTest {
                 .check(CLASSES);
     }
 
+    @Test
+    void theAutoConfigurationsPackagesDependOneWay() {
+        slices().matching(INTERNAL + ".(*)..").should().beFreeOfCycles().check(CLASSES);
+    }
+
     @ParameterizedTest(name = "{1} only in {0}")
     @CsvSource({
         "metrics, io.micrometer.core..",
@@ -52,14 +59,18 @@ class ModuleRulesTest {
         "refresh, org.springframework.cloud..",
         "context, io.micrometer.context..",
         "context, ch.qos.logback..",
+        "context, org.apache.logging..",
+        "context, com.alibaba..",
         "context, org.springframework.security..",
         "web page actuator, org.springframework.web..",
         "web page actuator, org.springframework.http..",
-        "web actuator, jakarta.servlet..",
+        "web, jakarta.servlet..",
+        "transaction async pools, org.springframework.transaction..",
+        "web actuator transaction pools, reactor..",
     })
     void anOptionalLibraryIsUsedOnlyInItsOwnSubpackages(String subpackages, String library) {
         String[] homes = Stream.of(subpackages.split(" "))
-                .map(name -> AUTOCONFIGURE + "." + name + "..")
+                .flatMap(name -> Stream.of(AUTOCONFIGURE + "." + name + "..", INTERNAL + "." + name + ".."))
                 .toArray(String[]::new);
         noClasses()
                 .that()
@@ -68,21 +79,21 @@ class ModuleRulesTest {
                 .resideOutsideOfPackage(SAMPLE)
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        Stream.concat(Stream.of(library), Stream.of(homes)).toArray(String[]::new))
+                .resideInAPackage(library)
                 .check(CLASSES);
     }
 
     @Test
-    void onlyTheHostAsksOptionalLibrariesAboutTheSubmittingThread() {
+    void nothingDependsOnAPackageThatNeedsAnOptionalLibrary() {
+        String[] optional = Stream.of("metrics", "actuator", "page", "health", "refresh", "context", "web")
+                .map(name -> INTERNAL + "." + name + "..")
+                .toArray(String[]::new);
         noClasses()
                 .that()
-                .resideOutsideOfPackages(AUTOCONFIGURE + ".web..", AUTOCONFIGURE + ".actuator..", SAMPLE)
-                .and()
-                .doNotHaveFullyQualifiedName(AUTOCONFIGURE + ".SpringHost")
+                .resideOutsideOfPackages(optional)
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("org.springframework.transaction..", "reactor..", "io.netty..")
+                .resideInAnyPackage(optional)
                 .check(CLASSES);
     }
 

@@ -25,7 +25,7 @@ class DocPagesTest {
 
     @BeforeAll
     static void readTestedSources() throws IOException {
-        tested = new Excerpts(Stream.of("core/src/test", "autoconfigure/src/test", "sample-app/src")
+        tested = new Excerpts(Stream.of("core/src/test", "autoconfigure/src/test", "integration/src", "sample-app/src")
                 .map(ROOT::resolve)
                 .filter(Files::exists)
                 .toList());

@@ -33,7 +33,17 @@ public final class NamedThreadFactory implements ThreadFactory {
     }
 
     public Thread newUnnumberedThread(Runnable body) {
-        return new Thread(group, body, prefix, 0, false);
+        return new PoolThread(group, body, prefix);
+    }
+
+    public static boolean madeCurrentThread() {
+        return Thread.currentThread() instanceof PoolThread;
+    }
+
+    private static final class PoolThread extends Thread {
+        PoolThread(ThreadGroup group, Runnable body, String name) {
+            super(group, body, name, 0, false);
+        }
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // Undoes inheritance; nothing relies on the scheduler.

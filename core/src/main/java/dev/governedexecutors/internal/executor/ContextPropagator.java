@@ -31,8 +31,17 @@ final class ContextPropagator extends Padded {
 
     @Nullable
     Object capture() {
+        return withMdc(hosts == null ? null : hosts.capture());
+    }
+
+    /** The MDC and the trace alone. */
+    @Nullable
+    Object captureTrace() {
+        return withMdc(hosts == null ? null : hosts.captureTrace());
+    }
+
+    private @Nullable Object withMdc(@Nullable Object more) {
         Map<String, String> mdc = currentMdc();
-        Object more = hosts == null ? null : hosts.capture();
         return more == null ? mdc : new Captured(mdc, more);
     }
 

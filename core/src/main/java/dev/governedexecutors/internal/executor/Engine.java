@@ -32,11 +32,8 @@ final class Engine implements LimiterOwner {
         this.failures =
                 new FailureLog(settings.name(), timer, limiter.background().callbacks());
         this.invoker = new TaskInvoker(
-                failures,
-                new ContextPropagator(classLoader, host.context()),
-                host.decorator(),
-                settings.propagateContext());
-        this.context = new PoolContext(limiter, new Findings(settings.name()), host::exceptionFor);
+                failures, new ContextPropagator(classLoader, host.context()), host, settings.propagateContext());
+        this.context = new PoolContext(limiter, new Findings(settings.name()), host::exceptionFor, invoker::capture);
         this.sampler = new Sampler(context, timer.now());
         if (given != null) {
             this.threads = given;
@@ -54,7 +51,7 @@ final class Engine implements LimiterOwner {
     Submitter.Parts partsForViews(PoolHost host) {
         RejectionHandler rejections =
                 new RejectionHandler(context, invoker, threads, timer, host::onEventLoop, host::inTransaction);
-        return new Submitter.Parts(context, invoker, threads, rejections, rejections::choose, host.runsInline());
+        return new Submitter.Parts(context, host, invoker, threads, rejections, rejections::choose, host.runsInline());
     }
 
     Limiter limiter() {

@@ -1,43 +1,38 @@
 package dev.governedexecutors.internal.executor;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.governedexecutors.GovernedExecutor;
-import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolSnapshot.State;
 import dev.governedexecutors.SettingsBuilder;
-import dev.governedexecutors.internal.concurrent.BoundedExecutor;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.limiter.Limiter;
-import dev.governedexecutors.internal.logging.Figures;
-import dev.governedexecutors.internal.logging.Log;
-import dev.governedexecutors.internal.queue.TaskOptions;
+import dev.governedexecutors.internal.limiter.Slot;
+import dev.governedexecutors.spi.HostedPool;
 import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.TimingListener;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** An {@link Engine} as a {@link GovernedExecutor}. */
-class Pool extends Submitter implements GovernedExecutor {
-    /** How long a caller that stops the pool waits for its interrupts to arrive. One that blocks takes longer. */
-    private static final long FOR_INTERRUPTS = TimeUnit.MILLISECONDS.toNanos(100);
-
+class Pool extends Submitter implements HostedPool {
     private final Engine engine;
     private final Limiter limiter;
     private final Reconfigurer reconfigurer;
+    private final Shutdown shutdown;
+    private final RoomCheck room;
 
     Pool(Engine engine, PoolHost host) {
-        super(engine.partsForViews(host), TaskOptions.NONE);
+        super(engine.partsForViews(host));
         this.engine = engine;
         this.limiter = engine.limiter();
         this.reconfigurer = new Reconfigurer(limiter, host);
+        this.shutdown = host.ownsPool() ? new IgnoredShutdown(engine) : new Shutdown(engine);
+        this.room = new RoomCheck(engine.context(), rejections());
     }
 
     final Engine engine() {
@@ -81,17 +76,54 @@ class Pool extends Submitter implements GovernedExecutor {
 
     @Override
     public boolean awaitIdle(Duration timeout) throws InterruptedException {
-        return await(limiter.whenIdle(), Ticker.nanos(timeout));
+        return Shutdown.await(limiter.whenIdle(), Ticker.nanos(timeout));
     }
 
-    /** As in the JDK's pools, an interrupt matters only to a caller that would have to wait. */
-    private static boolean await(CountDownLatch latch, long nanos) throws InterruptedException {
-        return latch.getCount() == 0 || (nanos > 0 && latch.await(Math.min(nanos, Ticker.NEVER), NANOSECONDS));
+    @Override
+    public void requireRoom() {
+        room.requireRoom();
+    }
+
+    @Override
+    public long now() {
+        return limiter.now();
+    }
+
+    @Override
+    public boolean hasUnfinished(long runningAfter, long acceptedBy, Set<Thread> except) {
+        return UnfinishedTasks.exist(limiter, runningAfter, acceptedBy, except);
+    }
+
+    @Override
+    public int abandonTasks() {
+        boolean wasOpen = limiter.state() == State.RUNNING;
+        int dropped = shutdown.stopNow(State.SUSPENDED, slot -> !slot.isLongLived() && !isCallers(slot))
+                .size();
+        if (wasOpen) {
+            limiter.reopen();
+        }
+        return dropped;
+    }
+
+    @Override
+    public List<Thread> interruptLongLived() {
+        return limiter.interrupt(slot -> slot.isLongLived() && !isCallers(slot)).stream()
+                .map(slot -> ((ThreadSlot) slot).thread())
+                .toList();
+    }
+
+    @Override
+    public int terminate() {
+        return shutdown.stopNow(State.SHUTTING_DOWN, slot -> !isCallers(slot)).size();
+    }
+
+    private static boolean isCallers(Slot slot) {
+        return ((ThreadSlot) slot).thread() == Thread.currentThread();
     }
 
     @Override
     public int suspend() {
-        return stopNow(State.SUSPENDED).size();
+        return shutdown.stopNow(State.SUSPENDED, slot -> true).size();
     }
 
     @Override
@@ -101,96 +133,37 @@ class Pool extends Submitter implements GovernedExecutor {
 
     @Override
     public void shutdown() {
-        limiter.shutdown();
+        shutdown.shutdown();
     }
 
     @Override
     public List<Runnable> shutdownNow() {
-        return stopNow(State.SHUTTING_DOWN);
-    }
-
-    private List<Runnable> stopNow(State next) {
-        List<Runnable> unstarted = limiter.stopNow(next, ticket -> ((Task) ticket).asUnstarted());
-        BoundedExecutor interrupts = limiter.background().interrupts();
-        if (next == State.SHUTTING_DOWN && limiter.settings().kind() == PoolKind.FORK_JOIN) {
-            interrupts.execute(engine.threads()::shutdownNow);
-        }
-        interrupts.awaitIdle(FOR_INTERRUPTS);
-        return unstarted;
+        return shutdown.shutdownNow();
     }
 
     @Override
     public boolean shutdown(Duration timeout) {
-        long nanos = Ticker.nanos(timeout);
-        shutdown();
-        boolean interrupted = false;
-        try {
-            if (awaitTermination(nanos, NANOSECONDS)) {
-                return true;
-            }
-        } catch (InterruptedException e) {
-            interrupted = true;
-        }
-        int running = running(Integer.MAX_VALUE).size();
-        int dropped = shutdownNow().size();
-        if (dropped + running > 0) {
-            Log.write(log -> log.error(
-                    "Pool '{}' did not drain within {}: {} tasks never started, and {} were interrupted.",
-                    name(),
-                    Figures.time(nanos),
-                    dropped,
-                    running));
-        }
-        try {
-            awaitTermination(1, SECONDS);
-        } catch (InterruptedException e) {
-            interrupted = true;
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
-        return isTerminated();
+        return shutdown.shutdown(Ticker.nanos(timeout));
     }
 
     @Override
     public void close() {
-        shutdown();
-        boolean interrupted = false;
-        boolean terminated = false;
-        while (!terminated) {
-            try {
-                terminated = awaitTermination(Ticker.NEVER, NANOSECONDS);
-            } catch (InterruptedException e) {
-                interrupted = true;
-                shutdownNow();
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        shutdown.close();
     }
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
-        long nanos = Math.max(0, unit.toNanos(timeout));
-        long start = System.nanoTime();
-        boolean terminated = await(limiter.whenTerminated(), nanos)
-                && engine.threads().awaitTermination(nanos - (System.nanoTime() - start));
-        if (terminated) {
-            engine.failures().flush();
-        }
-        return terminated;
+        return shutdown.awaitTermination(Math.max(0, unit.toNanos(timeout)));
     }
 
     @Override
     public boolean isShutdown() {
-        State state = limiter.state();
-        return state == State.SHUTTING_DOWN || state == State.TERMINATED;
+        return shutdown.hasBegun();
     }
 
     @Override
     public boolean isTerminated() {
-        return limiter.state() == State.TERMINATED && engine.threads().isTerminated();
+        return shutdown.isComplete();
     }
 
     @Override

@@ -11,8 +11,11 @@ import java.util.function.Function;
  *
  * @param exceptions makes the host's exception for a refusal; it is user code
  */
-record PoolContext(Limiter limiter, Findings findings, Function<Refusal, RejectedExecutionException> exceptions) {
-
+record PoolContext(
+        Limiter limiter,
+        Findings findings,
+        Function<Refusal, RejectedExecutionException> exceptions,
+        ContextFuture.Source contexts) {
     RejectedExecutionException exceptionFor(Refusal refusal) {
         return exceptions.apply(refusal);
     }

@@ -7,9 +7,12 @@ import dev.governedexecutors.internal.limiter.Admission.Simple;
 import dev.governedexecutors.internal.limiter.Limiter;
 import dev.governedexecutors.internal.limiter.Loss;
 import dev.governedexecutors.internal.limiter.RefusalDetails;
+import dev.governedexecutors.internal.limiter.Ticket;
 import dev.governedexecutors.internal.limiter.WhenFull;
 import dev.governedexecutors.internal.queue.TaskOptions;
+import dev.governedexecutors.spi.Acceptance;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /** What each rejection policy means for one submitter. Where a policy cannot be followed safely, the submitter is told. */
 final class RejectionHandler {
@@ -37,10 +40,23 @@ final class RejectionHandler {
         this.inTransaction = inTransaction;
     }
 
+    /** What an acceptance comes to, for this submitter and under the policy in force. */
+    Acceptance resolve(Acceptance asked) {
+        if (asked == Acceptance.CHAINED) {
+            return ThreadSlot.runsFollowUp() ? resolve(Acceptance.FOLLOW_UP) : Acceptance.ORDINARY;
+        }
+        RejectionPolicy policy = limiter.settings().policy();
+        boolean discards = policy == RejectionPolicy.DISCARD || policy == RejectionPolicy.DISCARD_OLDEST;
+        return asked == Acceptance.FOLLOW_UP && discards ? Acceptance.BEST_EFFORT : asked;
+    }
+
     /** The policy, as far as the task and its submitter can follow it. It asks the host, so it runs outside the locks. */
-    WhenFull choose(TaskOptions options) {
+    WhenFull choose(Ticket task, TaskOptions options) {
         if (options.longLived()) {
-            return WhenFull.REFUSE;
+            return resubmitsItself((Task) task) ? WhenFull.FOLLOW_UP : WhenFull.REFUSE;
+        }
+        if (options.exceedsCapacity()) {
+            return options.acceptance() == Acceptance.RESERVED ? WhenFull.ACCEPT : WhenFull.FOLLOW_UP;
         }
         return switch (limiter.settings().policy()) {
             case ABORT, DISCARD -> WhenFull.REFUSE;
@@ -53,6 +69,28 @@ final class RejectionHandler {
                 yield inTransaction.getAsBoolean() ? block() : WhenFull.RUN_ON_CALLER;
             }
         };
+    }
+
+    /** Like {@link #choose}, for a task that must not run on its caller. */
+    WhenFull chooseOffCaller(Ticket task, TaskOptions options) {
+        WhenFull chosen = choose(task, options);
+        return chosen == WhenFull.RUN_ON_CALLER ? block() : chosen;
+    }
+
+    /** For a caller that only asks for room. */
+    WhenFull chooseWaitOrRefusal() {
+        RejectionPolicy policy = limiter.settings().policy();
+        boolean waits = policy == RejectionPolicy.BLOCK || policy == RejectionPolicy.CALLER_RUNS;
+        return waits && !onEventLoop.getAsBoolean() ? block() : WhenFull.REFUSE;
+    }
+
+    /** A poll loop that starts over submits itself as its last act, while it still holds the slot that it will need. */
+    private boolean resubmitsItself(Task task) {
+        ThreadSlot slot = ThreadSlot.current();
+        return slot != null
+                && slot.belongsTo(limiter)
+                && slot.ticket() instanceof Task running
+                && running.original() == task.original();
     }
 
     /** A worker that waited for room might be the one that would have made it. */
@@ -71,7 +109,8 @@ final class RejectionHandler {
      */
     boolean handle(Task task, Admission answer, boolean withPolicy, long patience) {
         if (answer instanceof Admission.Blocked blocked) {
-            return handle(task, await(blocked, task, patience), withPolicy, patience);
+            long until = Math.min(blocked.since() + patience, task.deadline());
+            return handle(task, await(blocked, () -> until), withPolicy, patience);
         }
         if (answer instanceof Admission.Refused refused && withPolicy) {
             RefusalDetails refusal = refused.details();
@@ -92,12 +131,18 @@ final class RejectionHandler {
                 && task.isDroppable();
     }
 
-    /** An interrupt ends the wait as the timeout does, and stays set. */
-    private Admission await(Admission.Blocked blocked, Task task, long patience) {
-        long until = Math.min(blocked.since() + Math.min(limiter.settings().blockTimeout(), patience), task.deadline());
+    /**
+     * Waits for {@code block-timeout} at most. An interrupt ends the wait as the timeout does, and stays set.
+     *
+     * @param givesUpAt an earlier time to stop at, asked again whenever it is reached
+     */
+    Admission await(Admission.Blocked blocked, LongSupplier givesUpAt) {
+        long timeoutAt = blocked.since() + limiter.settings().blockTimeout();
         try {
-            for (long left = until - blocked.since(); left > 0; left = until - ticker.now()) {
-                Admission answer = blocked.await(left);
+            for (long now = blocked.since(), until;
+                    (until = Math.min(timeoutAt, givesUpAt.getAsLong())) > now;
+                    now = ticker.now()) {
+                Admission answer = blocked.await(until - now);
                 if (answer != null) {
                     return answer;
                 }

@@ -82,7 +82,11 @@ final class ScheduledPool extends Pool implements GovernedScheduler {
                 null,
                 TaskOptions.NONE,
                 (work, none) -> new ScheduledTask.OneOff(work, dueAt));
-        engine().invoker().prepare(future.ticket());
+        if (Continuations.include(task)) {
+            engine().invoker().prepareContinuation(future.ticket());
+        } else {
+            engine().invoker().prepare(future.ticket());
+        }
         return add(future.ticket(), future);
     }
 
@@ -95,15 +99,10 @@ final class ScheduledPool extends Pool implements GovernedScheduler {
         });
     }
 
-    /** Each run is decorated on its worker, where there is no request for a decorator to capture. */
     private ScheduledFuture<?> periodic(Runnable task, long dueAt, ScheduledTask.Recurrence recurrence) {
         requireNonNull(task, "task");
         ScheduledTask.Periodic periodic = new ScheduledTask.Periodic(
-                engine().limiter(),
-                task,
-                () -> engine().invoker().decorate(task).run(),
-                dueAt,
-                recurrence);
+                engine().limiter(), task, engine().invoker().decoratePeriodic(task), dueAt, recurrence);
         return dueAt < Ticker.NEVER
                 ? add(periodic, periodic.result())
                 : new ScheduleFuture<>(CompletableFuture.completedFuture(null), periodic.schedule(), engine().ticker());

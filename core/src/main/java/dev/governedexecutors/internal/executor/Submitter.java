@@ -11,12 +11,18 @@ import dev.governedexecutors.internal.concurrent.TimeLimitedSubmission;
 import dev.governedexecutors.internal.limiter.Admission;
 import dev.governedexecutors.internal.limiter.Admission.Simple;
 import dev.governedexecutors.internal.limiter.Limiter;
+import dev.governedexecutors.internal.limiter.Ticket;
 import dev.governedexecutors.internal.limiter.WhenFull;
 import dev.governedexecutors.internal.queue.TaskOptions;
+import dev.governedexecutors.spi.Acceptance;
+import dev.governedexecutors.spi.HostedPool;
+import dev.governedexecutors.spi.PoolHost;
+import dev.governedexecutors.spi.Terms;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
@@ -26,6 +32,11 @@ class Submitter extends Padded implements PoolView {
     private final Limiter limiter;
     private final TaskOptions viewOptions;
 
+    /** What every task gets in place of its submitter's context, if anything. */
+    private final @Nullable CapturedContext fixed;
+
+    private final boolean completionExceptions;
+
     /**
      * What all views of one pool share.
      *
@@ -34,31 +45,42 @@ class Submitter extends Padded implements PoolView {
      */
     record Parts(
             PoolContext pool,
+            PoolHost host,
             TaskInvoker invoker,
             ThreadSource threads,
             RejectionHandler rejections,
-            Function<TaskOptions, WhenFull> policy,
+            BiFunction<Ticket, TaskOptions, WhenFull> policy,
             boolean inline) {}
 
-    Submitter(Parts parts, TaskOptions options) {
+    Submitter(Parts parts) {
+        this(parts, TaskOptions.NONE, null, false);
+    }
+
+    private Submitter(Parts parts, TaskOptions options, @Nullable CapturedContext fixed, boolean completionExceptions) {
         this.parts = parts;
         this.limiter = parts.pool().limiter();
         this.viewOptions = options;
+        this.fixed = fixed;
+        this.completionExceptions = completionExceptions;
+    }
+
+    final RejectionHandler rejections() {
+        return parts.rejections();
     }
 
     @Override
     public void execute(Runnable task) {
-        requireNonNull(task, "task");
-        TaskOptions options = optionsUnlessFull();
-        admit(new Task(task, options), options, true, Ticker.NEVER);
+        boolean continuation = Continuations.include(requireNonNull(task, "task"));
+        TaskOptions options = unlessFull(options(parts.host().termsFor(task), continuation));
+        admit(new Task(task, options), options, continuation, true, Ticker.NEVER);
     }
 
     @Override
     public boolean tryExecute(Runnable task) {
-        requireNonNull(task, "task");
-        TaskOptions options = options();
+        boolean continuation = Continuations.include(requireNonNull(task, "task"));
+        TaskOptions options = options(parts.host().termsFor(task), continuation);
         return (!options.isPlain() || limiter.refuseIfStillFull() == null)
-                && admit(new Task(task, options), options, false, Ticker.NEVER);
+                && admit(new Task(task, options), options, continuation, false, Ticker.NEVER);
     }
 
     @Override
@@ -74,18 +96,30 @@ class Submitter extends Padded implements PoolView {
 
     private <T extends @Nullable Object> CompletableFuture<T> submit(
             Object task, boolean callable, @Nullable T result, long patience) {
-        requireNonNull(task, "task");
-        TaskOptions options = optionsUnlessFull();
-        TaskFuture<T> future = new TaskFuture<>(parts.pool(), task, callable, result, options, Task::new);
-        admit(future.ticket(), options, true, patience);
+        Terms terms = parts.host().termsFor(requireNonNull(task, "task"));
+        TaskOptions options = unlessFull(options(terms, false));
+        TaskFuture<T> future = completionExceptions
+                ? new TaskFuture.Wrapping<>(parts.pool(), task, callable, result, options)
+                : new TaskFuture<>(parts.pool(), task, callable, result, options, Task::new);
+        admit(future.ticket(), options, false, true, patience);
+        Consumer<CompletableFuture<?>> watcher = terms == null ? null : terms.watcher();
+        if (watcher != null) {
+            watcher.accept(future);
+        }
         return future;
     }
 
-    private boolean admit(Task task, TaskOptions options, boolean withPolicy, long patience) {
-        parts.invoker().prepare(task);
+    private boolean admit(Task task, TaskOptions options, boolean continuation, boolean withPolicy, long patience) {
+        if (fixed != null) {
+            parts.invoker().prepare(task, fixed);
+        } else if (continuation) {
+            parts.invoker().prepareContinuation(task);
+        } else {
+            parts.invoker().prepare(task);
+        }
         Admission answer = parts.inline() && !options.longLived()
                 ? limiter.admitToCaller(task, options)
-                : limiter.admit(task, options, withPolicy ? parts.policy() : any -> WhenFull.REFUSE_QUIETLY);
+                : limiter.admit(task, options, policy(withPolicy));
         if (answer != Simple.ACCEPTED) {
             return parts.rejections().handle(task, answer, withPolicy, patience);
         }
@@ -93,9 +127,16 @@ class Submitter extends Padded implements PoolView {
         return true;
     }
 
+    private BiFunction<Ticket, TaskOptions, WhenFull> policy(boolean withPolicy) {
+        if (!withPolicy) {
+            return (task, options) -> WhenFull.REFUSE_QUIETLY;
+        }
+        // On its caller a task is not decorated, so it would see the caller's values and not those of the view.
+        return fixed != null && fixed.decorators() != null ? parts.rejections()::chooseOffCaller : parts.policy();
+    }
+
     /** Throws from as near the caller as it can: a stack trace is paid for by the frame. */
-    private TaskOptions optionsUnlessFull() {
-        TaskOptions options = options();
+    private TaskOptions unlessFull(TaskOptions options) {
         Refusal refusal = options.isPlain() && limiter.settings().policy() == RejectionPolicy.ABORT
                 ? limiter.refuseIfStillFull()
                 : null;
@@ -105,35 +146,64 @@ class Submitter extends Padded implements PoolView {
         return options;
     }
 
-    private TaskOptions options() {
+    /** The submitting thread gives a task its tenant and its deadline only if the task is that thread's own. */
+    private TaskOptions options(@Nullable Terms terms, boolean continuation) {
+        boolean own = fixed == null && !continuation;
+        TaskOptions options = own ? withTenantFromMdc() : viewOptions;
+        if (terms == null && options.acceptance() == Acceptance.ORDINARY) {
+            return options;
+        }
+        options = options.withAcceptance(parts.rejections()
+                .resolve(
+                        terms != null && options.acceptance() == Acceptance.ORDINARY
+                                ? terms.acceptance()
+                                : options.acceptance()));
+        Duration deadline = terms == null || !own || options.followUp() ? null : terms.deadline();
+        return deadline == null ? options : options.withDeadline(Ticker.nanos(deadline));
+    }
+
+    private TaskOptions withTenantFromMdc() {
         String mdcKey = limiter.settings().tenantMdcKey();
         String tenant = mdcKey == null || viewOptions.tenant() != null ? null : MDC.get(mdcKey);
         return tenant == null ? viewOptions : viewOptions.withTenant(tenant);
     }
 
+    private Submitter with(TaskOptions options) {
+        return new Submitter(parts, options, fixed, completionExceptions);
+    }
+
+    /** See {@link HostedPool#view}. */
+    public PoolView view(Acceptance acceptance, boolean wrapsFailures) {
+        return new Submitter(parts, viewOptions.withAcceptance(acceptance), fixed, wrapsFailures);
+    }
+
+    @Override
+    public PoolView withCurrentContext() {
+        return new Submitter(parts, withTenantFromMdc(), parts.invoker().capture(true), completionExceptions);
+    }
+
     @Override
     public PoolView withDeadline(Duration deadline) {
-        return new Submitter(parts, viewOptions.withDeadline(Ticker.nanos(deadline)));
+        return with(viewOptions.withDeadline(Ticker.nanos(deadline)));
     }
 
     @Override
     public PoolView withKey(Object key) {
-        return new Submitter(parts, viewOptions.withKey(requireNonNull(key, "key")));
+        return with(viewOptions.withKey(requireNonNull(key, "key")));
     }
 
     @Override
     public PoolView withPriority(int priority) {
-        return new Submitter(parts, viewOptions.withPriority(priority));
+        return with(viewOptions.withPriority(priority));
     }
 
     @Override
     public PoolView withTenant(Object tenant) {
-        return new Submitter(
-                parts, viewOptions.withTenant(requireNonNull(tenant, "tenant").toString()));
+        return with(viewOptions.withTenant(requireNonNull(tenant, "tenant").toString()));
     }
 
     @Override
     public PoolView longLived() {
-        return new Submitter(parts, viewOptions.asLongLived());
+        return with(viewOptions.withAcceptance(Acceptance.LONG_LIVED));
     }
 }

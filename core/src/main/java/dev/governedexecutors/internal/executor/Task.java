@@ -83,7 +83,8 @@ class Task extends Ticket {
     @Override
     protected boolean isDroppable() {
         Object original = original();
-        return !(original instanceof CompletableFuture.AsynchronousCompletionTask)
+        return super.isDroppable()
+                && !(original instanceof CompletableFuture.AsynchronousCompletionTask)
                 && original.getClass() != COMPLETION_WRAPPER;
     }
 

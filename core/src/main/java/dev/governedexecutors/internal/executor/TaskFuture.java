@@ -12,7 +12,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The future of a submitted task. Its result is <em>decided</em> once, under the limiter's lock and together with the
  * task's outcome. It is <em>published</em> after that lock, by whoever gets there first.
  */
-final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> implements ThreadSlot.Awaited {
+class TaskFuture<T extends @Nullable Object> extends ContextFuture<T> implements ThreadSlot.Awaited {
     private final PoolContext pool;
     private final Task task;
 
@@ -38,7 +37,7 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     /** What the body returned. */
     private @Nullable Object value;
 
-    /** The decision, unless it is that value: a Throwable, a {@link Loss}, or a {@link Substitute}. */
+    /** The decision, unless it is that value: a Throwable, a {@link Loss}, or what came from outside. */
     private @Nullable Object otherwise;
 
     // Hints, so plain fields do: a stale read costs a log line or a late thread.
@@ -46,8 +45,23 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     private boolean staged;
     private boolean endsByItself;
 
+    /** An exception that it was cancelled or completed with from outside. */
+    private record Imposed(Throwable thrown) {}
+
     /** A value that it was completed with from outside. */
     private record Substitute(@Nullable Object value) {}
+
+    /** Holds the task's failure, or the pool's, inside a {@link CompletionException}. A class, to spare a field. */
+    static final class Wrapping<T extends @Nullable Object> extends TaskFuture<T> {
+        Wrapping(PoolContext pool, Object body, boolean callable, @Nullable T preset, TaskOptions options) {
+            super(pool, body, callable, preset, options, Task::new);
+        }
+
+        @Override
+        Throwable asHeld(Throwable failure) {
+            return asCompletionException(failure);
+        }
+    }
 
     /** @param ticket makes the task, given this future as its work */
     TaskFuture(
@@ -136,10 +150,16 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
             super.complete((T) value);
         } else if (otherwise instanceof Substitute substitute) {
             super.complete((T) substitute.value());
+        } else if (otherwise instanceof Imposed imposed) {
+            super.completeExceptionally(imposed.thrown());
         } else {
             super.completeExceptionally(
-                    otherwise instanceof Loss loss ? loss.exception(pool.exceptions()) : (Throwable) otherwise);
+                    asHeld(otherwise instanceof Loss loss ? loss.exception(pool.exceptions()) : (Throwable) otherwise));
         }
+    }
+
+    Throwable asHeld(Throwable failure) {
+        return failure;
     }
 
     /**
@@ -172,7 +192,7 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
         if (!isDone()) {
-            endFromOutside(new CancellationException(), mayInterruptIfRunning);
+            endFromOutside(new Imposed(new CancellationException()), mayInterruptIfRunning);
         }
         return isCancelled();
     }
@@ -185,7 +205,7 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     @Override
     public boolean completeExceptionally(Throwable thrown) {
         requireNonNull(thrown);
-        return !isDone() && endFromOutside(thrown, false);
+        return !isDone() && endFromOutside(new Imposed(thrown), false);
     }
 
     /** Even when it loses the race, the future is done on return, as {@code Future} requires. */
@@ -234,13 +254,12 @@ final class TaskFuture<T extends @Nullable Object> extends CompletableFuture<T> 
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
         staged = true;
-        return new CompletableFuture<>();
+        return super.newIncompleteFuture();
     }
 
     @Override
-    public CompletionStage<T> minimalCompletionStage() {
-        staged = true;
-        return super.minimalCompletionStage();
+    final Source contexts() {
+        return pool.contexts();
     }
 
     /** Overrides the method that Java 19 added, so that a failure which is read this way counts as observed. */

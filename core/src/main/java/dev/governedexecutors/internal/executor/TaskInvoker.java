@@ -7,6 +7,7 @@ import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.limiter.Limiter;
 import dev.governedexecutors.internal.logging.Log;
+import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.TimingListener;
 import java.util.Arrays;
 import java.util.concurrent.Future;
@@ -17,18 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class TaskInvoker extends Padded {
     private final FailureLog failures;
     private final ContextPropagator propagator;
-    private final @Nullable UnaryOperator<Runnable> decorator;
+    private final PoolHost host;
     private final boolean propagates;
     private volatile TimingListener[] listeners = {};
 
-    TaskInvoker(
-            FailureLog failures,
-            ContextPropagator propagator,
-            @Nullable UnaryOperator<Runnable> decorator,
-            boolean propagates) {
+    TaskInvoker(FailureLog failures, ContextPropagator propagator, PoolHost host, boolean propagates) {
         this.failures = failures;
         this.propagator = propagator;
-        this.decorator = decorator;
+        this.host = host;
         this.propagates = propagates;
     }
 
@@ -40,12 +37,41 @@ final class TaskInvoker extends Padded {
 
     /** On the submitter, which gets whatever a decorator or an accessor throws here. */
     void prepare(Task task) {
-        Object context = propagates ? propagator.capture() : null;
+        if (propagates) {
+            prepare(task, propagator.capture(), Decoration.compose(host.decorator(), TracingAgent.capture()));
+        } else {
+            prepare(task, null, host.decorator());
+        }
+    }
+
+    void prepare(Task task, CapturedContext context) {
+        prepare(task, context.values(), context.decorator());
+    }
+
+    /** For a task that this thread hands over on another's behalf. It gets the MDC and the trace, and nothing else. */
+    void prepareContinuation(Task task) {
+        if (propagates) {
+            prepare(task, propagator.captureTrace(), TracingAgent.capture());
+        }
+    }
+
+    private static void prepare(Task task, @Nullable Object context, @Nullable UnaryOperator<Runnable> decorator) {
         task.setContext(decorator == null ? context : new DecoratedTask(task, context, decorator));
     }
 
-    Runnable decorate(Runnable task) {
-        return decorator == null ? task : decorator.apply(task);
+    /** Reads this thread's context, and has the decorators read it too if so asked. */
+    CapturedContext capture(boolean decorated) {
+        return new CapturedContext(
+                propagator,
+                propagates ? propagator.capture() : null,
+                propagates ? TracingAgent.capture() : null,
+                decorated ? Decoration.by(host.decorator()) : null);
+    }
+
+    Runnable decoratePeriodic(Runnable task) {
+        UnaryOperator<Runnable> decorator = host.decorator();
+        // A lambda, so that a task which is itself a future is not cancelled when one run fails.
+        return decorator == null ? () -> task.run() : new PeriodicRun(task, decorator);
     }
 
     /** Runs a task that has started in the slot, and leaves the slot's result ready for the limiter. Returns when it ended. */
@@ -78,7 +104,9 @@ final class TaskInvoker extends Padded {
         ThreadSlot around = ThreadSlot.current();
         TaskResult outer = around == null ? result : around.swapResult(result);
         try {
-            boolean unused = run(task, null, context, false, result);
+            host.runOnCaller(() -> {
+                boolean unused = run(task, null, context, false, result);
+            });
         } finally {
             if (around != null) {
                 around.swapResult(outer);
@@ -132,6 +160,9 @@ final class TaskInvoker extends Padded {
         }
         if (task.future() == null) {
             failures.thrownFromExecute(thrown);
+            if (task.schedule() == null) {
+                host.taskThrew(thrown);
+            }
         }
     }
 

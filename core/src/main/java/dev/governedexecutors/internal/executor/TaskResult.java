@@ -20,6 +20,7 @@ final class TaskResult extends Padded implements Completion {
     private @Nullable Throwable caught;
 
     private @Nullable FailureDetails failure;
+    private boolean bodyEnded;
 
     private record FailureDetails(Instant at, String type, String thread, List<StackTraceElement> frames)
             implements PoolSnapshot.Failure {}
@@ -60,7 +61,17 @@ final class TaskResult extends Padded implements Completion {
         return failure;
     }
 
+    void markBodyEnded() {
+        bodyEnded = true;
+    }
+
+    /** Whether the task is a stage whose function has returned, and is now only completing its future. */
+    boolean hasBodyEnded() {
+        return bodyEnded;
+    }
+
     void clear() {
+        bodyEnded = false;
         thrown = null;
         caught = null;
         failure = null;

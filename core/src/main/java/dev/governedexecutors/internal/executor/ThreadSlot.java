@@ -63,6 +63,13 @@ final class ThreadSlot extends Slot {
         return outer;
     }
 
+    /** Whether this thread is running a task that nobody would retry, in any pool. */
+    static boolean runsFollowUp() {
+        ThreadSlot slot = CURRENT.get();
+        Ticket ticket = slot == null ? null : slot.ticket();
+        return ticket != null && ticket.isFollowUp();
+    }
+
     boolean belongsTo(Limiter other) {
         return limiter == other;
     }

@@ -27,9 +27,11 @@ record AdmissionController(
             Reason anyway = rules.refusesAnyway(ticket, now);
             return anyway == null ? runOnCaller() : refuse(ticket, anyway, WhenFull.REFUSE, now);
         }
-        Reason reason = whenFull == WhenFull.FOLLOW_UP ? rules.judgeFollowUp(ticket, now) : rules.judge(ticket, now);
+        Reason reason = whenFull == WhenFull.FOLLOW_UP || whenFull == WhenFull.ACCEPT
+                ? rules.judgeBeyondCapacity(ticket, whenFull == WhenFull.FOLLOW_UP, now)
+                : rules.judge(ticket, now);
         if (reason == null) {
-            allocator.accept(ticket, now);
+            accept(ticket, now);
             return Simple.ACCEPTED;
         }
         if (rules.showsOverload(ticket, reason)) {
@@ -46,6 +48,12 @@ record AdmissionController(
             }
         }
         return refuse(ticket, reason, whenFull, now);
+    }
+
+    private void accept(Ticket ticket, long now) {
+        if (!(ticket instanceof RoomRequest)) {
+            allocator.accept(ticket, now);
+        }
     }
 
     /** Counts a submission that was never accepted. */
@@ -120,10 +128,10 @@ record AdmissionController(
         Ticket ticket = submitter.ticket();
         Admission answer = reason == null ? Simple.ACCEPTED : refuse(ticket, reason, WhenFull.REFUSE, now);
         if (reason == null) {
-            allocator.accept(ticket, now);
+            accept(ticket, now);
         }
         blocked.remove(submitter);
-        if (reason != null) {
+        if (ticket.state() == Ticket.BLOCKED) {
             allocator.turnAway(ticket);
         }
         submitter.answer(answer, actions);

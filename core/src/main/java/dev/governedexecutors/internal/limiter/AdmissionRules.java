@@ -75,14 +75,14 @@ record AdmissionRules(
                         || estimator.waitForKey(ticket, now) > maxWait;
     }
 
-    /** A follow-up is held only to its deadline, and to a far longer queue. */
+    /** A follow-up is held only to its deadline and, if it is limited, to a far longer queue. */
     @Nullable
-    Reason judgeFollowUp(Ticket ticket, long now) {
+    Reason judgeBeyondCapacity(Ticket ticket, boolean limited, long now) {
         Reason reason = judge(ticket, now);
         if (reason == null || reason == Reason.SHUTDOWN || reason == Reason.DEADLINE) {
             return reason;
         }
-        if (queue.size() >= settings.get().followUpCapacity()) {
+        if (limited && queue.size() >= settings.get().followUpCapacity()) {
             return Reason.QUEUE_FULL;
         }
         return estimator.wouldMissDeadline(ticket, now) ? Reason.DEADLINE : null;

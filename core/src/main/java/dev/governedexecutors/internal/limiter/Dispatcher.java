@@ -196,7 +196,7 @@ record Dispatcher(
         runners.pauseStarts(true);
         alarm.keepRunning(now);
         log.logFailedStart(requireNonNull(runner.startFailure()), runners.size(), now);
-        if (sponsor != null && sponsor.isWaiting()) {
+        if (sponsor != null && sponsor.isWaiting() && !sponsor.isFollowUp()) {
             Refused refused = new Refused(refusals.refusal(sponsor, Reason.NO_THREAD, false, now));
             allocator.settle(sponsor, Outcome.REJECTED, Reason.NO_THREAD, new Loss(refused.details()));
             return refused;

@@ -23,8 +23,10 @@ import dev.governedexecutors.internal.settings.LiveSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,14 +128,14 @@ public final class Limiter extends Padded {
      *
      * @param whenFull asked only if the ticket may lack room, and outside the locks
      */
-    public Admission admit(Ticket ticket, TaskOptions options, Function<TaskOptions, WhenFull> whenFull) {
+    public Admission admit(Ticket ticket, TaskOptions options, BiFunction<Ticket, TaskOptions, WhenFull> whenFull) {
         long now = stamp(ticket, options);
         if (options.key() != null) {
             keys.acquire(ticket);
         }
         Offer offer = options.longLived() ? Offer.DECLINED : submissions.offer(ticket, options);
         if (offer == Offer.DECLINED) {
-            return admitExactly(ticket, options, whenFull.apply(options), now);
+            return admitExactly(ticket, options, whenFull.apply(ticket, options), now);
         }
         if (offer == Offer.ACCEPTED_LATE) {
             refresh();
@@ -146,9 +148,25 @@ public final class Limiter extends Padded {
         return admitExactly(ticket, options, WhenFull.ALWAYS_RUN_ON_CALLER, stamp(ticket, options));
     }
 
+    /** Whether a ticket with no options and no deadline would be accepted now. It counts nothing. */
+    public boolean hasRoom() {
+        RoomRequest request = new RoomRequest();
+        return exactly(Caller.USER, (all, now) -> all.admission.rules().judge(request, now) == null);
+    }
+
+    /** Answers as {@link #admit} would for such a ticket, and counts a refusal, but takes nothing. */
+    public Admission askForRoom(WhenFull whenFull) {
+        RoomRequest request = new RoomRequest();
+        return admitExactly(request, RoomRequest.OPTIONS, whenFull, stamp(request, RoomRequest.OPTIONS));
+    }
+
     private long stamp(Ticket ticket, TaskOptions options) {
         long now = ticker.now();
-        ticket.offer(now, Math.min(options.deadline(), settings.get().deadline()));
+        ticket.offer(
+                now,
+                options.followUp()
+                        ? options.deadline()
+                        : Math.min(options.deadline(), settings.get().deadline()));
         return now;
     }
 
@@ -273,6 +291,18 @@ public final class Limiter extends Padded {
         change(Caller.USER, (all, now) -> all.open());
     }
 
+    /** Ends a suspension, and leaves schedules that are winding down as they are. */
+    public void reopen() {
+        change(Caller.USER, (all, now) -> all.lifecycle.moveTo(State.RUNNING));
+    }
+
+    /** Interrupts the holders of the busy slots that are chosen, under the locks, and returns those slots. */
+    public List<Slot> interrupt(Predicate<Slot> chosen) {
+        List<Slot> slots = new ArrayList<>();
+        change(Caller.USER, (all, now) -> all.shutdown.interrupt(slot -> chosen.test(slot) && slots.add(slot)));
+        return slots;
+    }
+
     /** Keeps periodic schedules from starting, and has idleness wait for the one-offs that are due soon. */
     public void windDown() {
         change(Caller.USER, (all, now) -> all.shutdown.windDown(now));
@@ -280,7 +310,7 @@ public final class Limiter extends Padded {
 
     /** Refuses further tickets for good. Those accepted still run. */
     public void shutdown() {
-        change(Caller.USER, (all, now) -> all.shutdown.stop(State.SHUTTING_DOWN, false, now));
+        change(Caller.USER, (all, now) -> all.shutdown.stop(State.SHUTTING_DOWN, slot -> false, now));
         while (exactly(Caller.USER, (all, now) -> all.isBehind())) {
             // Each hold of the locks does another batch.
         }
@@ -290,14 +320,15 @@ public final class Limiter extends Padded {
      * Refuses further tickets, interrupts those that run, and drops the others.
      *
      * @param next SUSPENDED or SHUTTING_DOWN
+     * @param interrupted runs under the locks, and chooses among the busy slots
      * @param describe runs under the locks, on each ticket before it is dropped
      */
-    public <T> List<T> stopNow(State next, Function<Ticket, T> describe) {
+    public <T> List<T> stopNow(State next, Predicate<Slot> interrupted, Function<Ticket, T> describe) {
         List<T> dropped = new ArrayList<>();
         StackReserve.require(0);
         lifecycle.countClearing(1);
         try {
-            change(Caller.USER, (all, now) -> all.shutdown.stop(next, true, now));
+            change(Caller.USER, (all, now) -> all.shutdown.stop(next, interrupted, now));
             for (boolean more = true; more; ) {
                 List<T> batch = new ArrayList<>();
                 more = exactly(

@@ -3,6 +3,7 @@ package dev.governedexecutors.internal.limiter;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolSnapshot.State;
 import dev.governedexecutors.internal.collections.LinkedQueue;
+import dev.governedexecutors.internal.concurrent.Caller;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.diagnosis.RunTimes;
 import dev.governedexecutors.internal.queue.QueueEntry;
@@ -79,16 +80,28 @@ public final class LimiterView {
 
     /** When the oldest queued ticket was accepted, or {@link Ticker#NEVER}. */
     public long oldestQueuedAt() {
-        return acceptedAt(state.queue.oldest());
+        QueueEntry oldest = state.queue.oldest();
+        return oldest == null ? Ticker.NEVER : oldest.acceptedAt();
     }
 
     /** Likewise, counting also the tickets that have a slot and wait for a runner. */
     public long oldestWaitingAt() {
-        return Math.min(oldestQueuedAt(), acceptedAt(state.allocator.firstGranted()));
+        return Math.min(oldestQueuedAt(), state.allocator.oldestGrantedAt());
     }
 
-    private static long acceptedAt(@Nullable QueueEntry entry) {
-        return entry == null ? Ticker.NEVER : entry.acceptedAt();
+    /** Whether a one-off schedule is still to be waited for, or the future of a lost ticket has yet to be failed. */
+    public boolean hasWorkOutsideSlots() {
+        return state.schedules.hasWork() || state.actions.hasBackgroundCallbacks(Caller.WORKER);
+    }
+
+    /** When a ticket last got a slot or finished. */
+    public long lastProgressAt() {
+        long latest = granted() > 0 ? now : lastFinishedAt();
+        LinkedQueue<Slot> slots = state.allocator.slots();
+        for (Slot slot = slots.first(); slot != null; slot = slots.after(slot)) {
+            latest = Math.max(latest, slot.startedAt());
+        }
+        return latest;
     }
 
     public long submitted() {

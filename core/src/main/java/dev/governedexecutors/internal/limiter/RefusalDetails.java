@@ -75,8 +75,7 @@ public record RefusalDetails(
             case PLACES -> time > 0 ? "it was still full after " + Figures.time(time) : "it is full";
             case SLOTS -> "it is long-lived, and no slot is free for it";
             case FOLLOW_UP_PLACES ->
-                "it came from one of the pool's own tasks, and such follow-ups have filled the queue to their limit of "
-                        + allowed;
+                "it follows from earlier work, and such follow-ups have filled the queue to their limit of " + allowed;
             case CALLBACK_THREADS -> allowed + " futures of its dropped or timed-out tasks wait for a callback thread";
         };
     }

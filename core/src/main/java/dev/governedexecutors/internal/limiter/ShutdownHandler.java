@@ -8,6 +8,7 @@ import dev.governedexecutors.internal.collections.LinkedQueue;
 import dev.governedexecutors.internal.queue.WaitQueue;
 import dev.governedexecutors.internal.settings.LiveSettings;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Stops a limiter, and disposes of the tickets that will not run, a batch at a time. */
 record ShutdownHandler(
@@ -21,15 +22,19 @@ record ShutdownHandler(
         DropHandler drops) {
 
     /** Under both locks. */
-    void stop(State next, boolean interrupt, long now) {
+    void stop(State next, Predicate<Slot> interrupted, long now) {
         lifecycle.moveTo(next);
         runners.wakeAll();
         if (lifecycle.state() == State.SHUTTING_DOWN) {
             windDown(now);
         }
+        interrupt(interrupted);
+    }
+
+    void interrupt(Predicate<Slot> chosen) {
         LinkedQueue<Slot> slots = allocator.slots();
-        for (Slot slot = interrupt ? slots.first() : null; slot != null; slot = slots.after(slot)) {
-            if (slot.isBusy()) {
+        for (Slot slot = slots.first(); slot != null; slot = slots.after(slot)) {
+            if (slot.isBusy() && chosen.test(slot)) {
                 drops.interrupt(slot);
             }
         }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Slot extends LinkedQueue.Node<Slot> {
     private @Nullable Ticket ticket;
+    private long acceptedAt;
     private long startedAt;
     private long busyBefore;
     private boolean busy;
@@ -30,6 +31,11 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
 
     public final @Nullable Ticket ticket() {
         return ticket;
+    }
+
+    /** When its latest ticket was accepted. */
+    public final long acceptedAt() {
+        return acceptedAt;
     }
 
     public final long startedAt() {
@@ -71,6 +77,7 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
 
     final void occupy(Ticket next, long now) {
         ticket = next;
+        acceptedAt = next.acceptedAt();
         startedAt = now;
         busy = true;
         longLived = next.isLongLived();

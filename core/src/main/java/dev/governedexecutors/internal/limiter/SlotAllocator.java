@@ -6,6 +6,7 @@ import dev.governedexecutors.Refusal.Reason;
 import dev.governedexecutors.internal.collections.LinkedQueue;
 import dev.governedexecutors.internal.collections.SortedQueue;
 import dev.governedexecutors.internal.concurrent.Padded;
+import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.queue.QueueEntry;
 import dev.governedexecutors.internal.queue.WaitQueue;
 import dev.governedexecutors.internal.settings.LiveSettings;
@@ -111,6 +112,15 @@ final class SlotAllocator extends Padded {
     @Nullable
     Ticket firstGranted() {
         return (Ticket) granted.first();
+    }
+
+    /** A ticket that waited for its key or for its priority is granted after younger ones, so this looks at all. */
+    long oldestGrantedAt() {
+        long oldest = Ticker.NEVER;
+        for (QueueEntry entry = granted.first(); entry != null; entry = granted.after(entry)) {
+            oldest = Math.min(oldest, entry.acceptedAt());
+        }
+        return oldest;
     }
 
     @Nullable

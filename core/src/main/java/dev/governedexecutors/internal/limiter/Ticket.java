@@ -5,6 +5,7 @@ import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.concurrent.VarHandles;
 import dev.governedexecutors.internal.queue.QueueEntry;
 import dev.governedexecutors.internal.queue.TaskOptions;
+import dev.governedexecutors.spi.Acceptance;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,11 @@ public abstract class Ticket extends QueueEntry {
 
     private static final VarHandle SUCCESSOR = VarHandles.find(MethodHandles.lookup(), "successor", Ticket.class);
 
-    private final boolean longLived;
+    private static final int LONG_LIVED = 1;
+    private static final int FOLLOW_UP = 2;
+    private static final int UNDROPPABLE = 4;
+
+    private final byte traits;
     private byte state;
 
     /** The key is the deadline. */
@@ -64,12 +69,19 @@ public abstract class Ticket extends QueueEntry {
 
     protected Ticket(TaskOptions options) {
         super(options);
-        this.longLived = options.longLived();
+        this.traits = options.acceptance() == Acceptance.ORDINARY ? 0 : traitsOf(options);
+    }
+
+    private static byte traitsOf(TaskOptions options) {
+        boolean undroppable = options.exceedsCapacity() || options.acceptance() == Acceptance.UNDROPPABLE;
+        return (byte) ((options.longLived() ? LONG_LIVED : 0)
+                | (options.followUp() ? FOLLOW_UP : 0)
+                | (undroppable ? UNDROPPABLE : 0));
     }
 
     /** False if someone waits for a result that only running the work can give. */
     protected boolean isDroppable() {
-        return true;
+        return (traits & UNDROPPABLE) == 0;
     }
 
     /** What tells those who wait that the work was dropped, timed out or cancelled. Changes nothing. */
@@ -103,7 +115,12 @@ public abstract class Ticket extends QueueEntry {
     }
 
     public final boolean isLongLived() {
-        return longLived;
+        return (traits & LONG_LIVED) != 0;
+    }
+
+    /** Whether nobody would retry it. */
+    public final boolean isFollowUp() {
+        return (traits & FOLLOW_UP) != 0;
     }
 
     /** Whether it is accepted and has not started. Without the lock, the answer may be out of date. */
@@ -122,7 +139,7 @@ public abstract class Ticket extends QueueEntry {
 
     final void offer(long now, long allowed) {
         setAcceptedAt(now);
-        if (allowed < Ticker.NEVER && !longLived) {
+        if (allowed < Ticker.NEVER && !isLongLived()) {
             deadline = new SortedQueue.Node<>(this, now + allowed);
         }
     }

@@ -9,8 +9,10 @@ public enum WhenFull {
     EVICT,
     /** Have its submitter wait. */
     BLOCK,
-    /** Accept it beyond the queue's capacity, since nobody would retry it. */
+    /** Accept it beyond the queue's capacity, up to a limit, since nobody would retry it. */
     FOLLOW_UP,
+    /** Accept it however long the queue is, since that was promised. */
+    ACCEPT,
     RUN_ON_CALLER,
     /** For tests: as if there were never room. */
     ALWAYS_RUN_ON_CALLER

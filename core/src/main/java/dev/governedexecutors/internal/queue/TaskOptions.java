@@ -1,6 +1,7 @@
 package dev.governedexecutors.internal.queue;
 
 import dev.governedexecutors.internal.concurrent.Ticker;
+import dev.governedexecutors.spi.Acceptance;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,28 +14,41 @@ public record TaskOptions(
         @Nullable Key key,
         int priority,
         @Nullable String tenant,
-        boolean longLived) {
-
-    public static final TaskOptions NONE = new TaskOptions(Ticker.NEVER, null, 0, null, false);
+        Acceptance acceptance) {
+    public static final TaskOptions NONE = new TaskOptions(Ticker.NEVER, null, 0, null, Acceptance.ORDINARY);
 
     public TaskOptions withDeadline(long nanos) {
-        return new TaskOptions(Math.min(deadline, nanos), key, priority, tenant, longLived);
+        return new TaskOptions(Math.min(deadline, nanos), key, priority, tenant, acceptance);
     }
 
     public TaskOptions withKey(Object value) {
-        return new TaskOptions(deadline, new Key(value), priority, tenant, longLived);
+        return new TaskOptions(deadline, new Key(value), priority, tenant, acceptance);
     }
 
     public TaskOptions withPriority(int value) {
-        return new TaskOptions(deadline, key, value, tenant, longLived);
+        return new TaskOptions(deadline, key, value, tenant, acceptance);
     }
 
     public TaskOptions withTenant(String value) {
-        return new TaskOptions(deadline, key, priority, value, longLived);
+        return new TaskOptions(deadline, key, priority, value, acceptance);
     }
 
-    public TaskOptions asLongLived() {
-        return new TaskOptions(deadline, key, priority, tenant, true);
+    public TaskOptions withAcceptance(Acceptance value) {
+        return value == acceptance ? this : new TaskOptions(deadline, key, priority, tenant, value);
+    }
+
+    public boolean longLived() {
+        return acceptance == Acceptance.LONG_LIVED;
+    }
+
+    /** Whether nobody would retry its tasks. */
+    public boolean followUp() {
+        return acceptance == Acceptance.BEST_EFFORT || exceedsCapacity();
+    }
+
+    /** Whether its tasks may be queued beyond the queue's capacity. */
+    public boolean exceedsCapacity() {
+        return acceptance == Acceptance.FOLLOW_UP || acceptance == Acceptance.RESERVED;
     }
 
     /** Whether its tasks may leave the queue in another order than they came. */
@@ -48,6 +62,6 @@ public record TaskOptions(
     }
 
     public boolean isPlain() {
-        return !reorders() && deadline >= Ticker.NEVER && !longLived;
+        return !reorders() && deadline >= Ticker.NEVER && acceptance == Acceptance.ORDINARY;
     }
 }

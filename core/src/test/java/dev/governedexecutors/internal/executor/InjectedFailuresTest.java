@@ -183,7 +183,10 @@ class InjectedFailuresTest {
                 case 5 -> blocked.keySet().forEach(engine.pool.engine().limiter()::giveUp);
                 case 6 -> pool.running(pool.snapshot().limit());
                 default -> {
-                    engine.pool.engine().limiter().stopNow(PoolSnapshot.State.SUSPENDED, ticket -> ticket);
+                    engine.pool
+                            .engine()
+                            .limiter()
+                            .stopNow(PoolSnapshot.State.SUSPENDED, slot -> true, ticket -> ticket);
                     pool.resume();
                 }
             }

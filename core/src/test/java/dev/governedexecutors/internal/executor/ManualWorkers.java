@@ -56,6 +56,6 @@ final class ManualWorkers {
 
     /** Submits as under {@code block}, without waiting. */
     Admission submitOrBlock(Runnable body, TaskOptions options) {
-        return pool.engine().limiter().admit(new Task(body, options), options, any -> WhenFull.BLOCK);
+        return pool.engine().limiter().admit(new Task(body, options), options, (task, any) -> WhenFull.BLOCK);
     }
 }

@@ -81,7 +81,7 @@ class LimiterTest implements LimiterOwner {
     public void terminated() {}
 
     private Ticket admit(Ticket ticket) {
-        assertThat(limiter.admit(ticket, TaskOptions.NONE, options -> WhenFull.REFUSE))
+        assertThat(limiter.admit(ticket, TaskOptions.NONE, (any, options) -> WhenFull.REFUSE))
                 .isEqualTo(Admission.Simple.ACCEPTED);
         return ticket;
     }

@@ -1,5 +1,0 @@
-/** {@code limited-by}: holds pools to the connections of a DataSource. Not API. */
-@NullMarked
-package dev.governedexecutors.autoconfigure.connections;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,17 @@
+package dev.governedexecutors.autoconfigure.internal.actuator;
+
+import java.util.LinkedHashMap;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+
+/**
+ * A JSON object. The marker keeps the application's JSON settings away over HTTP. JMX uses the application's mapper
+ * regardless, which would rename a record's components but leaves a map's keys alone.
+ */
+final class Fields extends LinkedHashMap<String, Object> implements OperationResponseBody {
+    private static final long serialVersionUID = 1L;
+
+    Fields and(String name, Object value) {
+        put(name, value);
+        return this;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.governedexecutors.autoconfigure.internal.actuator;
+
+import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import dev.governedexecutors.autoconfigure.actuator.ExecutorsEndpoint;
+import dev.governedexecutors.autoconfigure.internal.settings.SettingOrigins;
+import dev.governedexecutors.autoconfigure.internal.ungoverned.UngovernedExecutors;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+
+/** The operations of the {@code executors} endpoint that are the same over HTTP and JMX. */
+class PoolsEndpoint extends ExecutorsEndpoint {
+    private final GovernedExecutors executors;
+    private final SettingOrigins origins;
+    private final UngovernedExecutors ungoverned;
+    private final ShowValues showValues;
+
+    PoolsEndpoint(
+            GovernedExecutors executors,
+            SettingOrigins origins,
+            UngovernedExecutors ungoverned,
+            ShowValues showValues) {
+        this.executors = executors;
+        this.origins = origins;
+        this.ungoverned = ungoverned;
+        this.showValues = showValues;
+    }
+
+    @Override
+    @ReadOperation
+    public Map<String, Object> pools() {
+        Fields pools = new Fields();
+        for (GovernedExecutor pool : executors.pools()) {
+            pools.put(pool.name(), PoolReport.summary(pool.snapshot()));
+        }
+        return new Fields().and("pools", pools).and("ungoverned", ungoverned.report());
+    }
+
+    @Override
+    @ReadOperation
+    public @Nullable Map<String, Object> pool(@Selector String name) {
+        return detail(name, showValues.overJmx());
+    }
+
+    @Nullable
+    Map<String, Object> detail(String name, SecurityContext security) {
+        return detail(name, showValues.overHttp(security));
+    }
+
+    private @Nullable Map<String, Object> detail(String name, boolean withValues) {
+        return executors
+                .find(name)
+                .map(pool -> PoolReport.detail(pool, origins, withValues))
+                .orElse(null);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.governedexecutors.autoconfigure.internal.metrics;
+
+import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+
+/** Binds every pool to the application's meter registries. */
+@AutoConfiguration(afterName = "dev.governedexecutors.autoconfigure.GovernedExecutorsAutoConfiguration")
+@ConditionalOnClass(MeterBinder.class)
+@ConditionalOnBean(GovernedExecutors.class)
+public final class PoolMetricsAutoConfiguration {
+
+    @Bean
+    DistributionProbe governedExecutorsDistributionProbe() {
+        return new DistributionProbe();
+    }
+
+    @Bean
+    LateRegistryClose governedExecutorsLateRegistryClose(ConfigurableApplicationContext context) {
+        return new LateRegistryClose(context);
+    }
+
+    @Bean
+    PoolMetrics governedExecutorsMetrics(GovernedExecutors executors, DistributionProbe probe) {
+        return new PoolMetrics(executors, probe);
+    }
+}

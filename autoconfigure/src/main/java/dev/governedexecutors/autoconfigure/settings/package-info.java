@@ -1,5 +1,0 @@
-/** Reads and checks everything under {@code executors}. Start at {@link Declarations}. */
-@NullMarked
-package dev.governedexecutors.autoconfigure.settings;
-
-import org.jspecify.annotations.NullMarked;

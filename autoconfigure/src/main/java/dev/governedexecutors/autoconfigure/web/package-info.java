@@ -1,5 +1,0 @@
-/** Answers a refusal with 503 and Retry-After. */
-@NullMarked
-package dev.governedexecutors.autoconfigure.web;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package dev.governedexecutors.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.MessageListener;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.broker.BrokerService;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jms.core.JmsTemplate;
+import org.springframework.jms.listener.DefaultMessageListenerContainer;
+
+/** A listener container on a pool that has as many threads as there are consumers. */
+class JmsTest {
+    private static final ConnectionFactory BROKER = new ActiveMQConnectionFactory("vm://orders?create=false");
+
+    static class Listening {
+        final BlockingQueue<Object> received = new LinkedBlockingQueue<>();
+
+        @Bean
+        DefaultMessageListenerContainer container(@Qualifier("work") Executor work) {
+            DefaultMessageListenerContainer container = new DefaultMessageListenerContainer();
+            container.setConnectionFactory(BROKER);
+            container.setDestinationName("orders");
+            container.setConcurrentConsumers(2);
+            container.setRecoveryInterval(10);
+            container.setReceiveTimeout(10);
+            container.setTaskExecutor(work);
+            container.setMessageListener((MessageListener) received::add);
+            return container;
+        }
+    }
+
+    private static BrokerService startBroker() throws Exception {
+        BrokerService broker = new BrokerService();
+        broker.setBrokerName("orders");
+        broker.setPersistent(false);
+        broker.setUseJmx(false);
+        broker.setUseShutdownHook(false);
+        broker.start();
+        return broker;
+    }
+
+    @Test
+    void everyConsumerComesBackAfterABrokenConnectionAndNoneHoldsUpTheClose() throws Exception {
+        BrokerService broker = startBroker();
+        try (App app = Side.POOL.start(Listening.class)) {
+            DefaultMessageListenerContainer container = app.bean(DefaultMessageListenerContainer.class);
+            App.until(container::isRegisteredWithDestination);
+            broker.stop();
+            App.until(container::isRecovering);
+            broker = startBroker();
+
+            new JmsTemplate(BROKER).convertAndSend("orders", "after the break");
+
+            assertThat(app.bean(Listening.class).received.poll(30, TimeUnit.SECONDS))
+                    .isNotNull();
+            App.until(() ->
+                    app.pool("work").snapshot().tasks().submitted() > 2 && container.getActiveConsumerCount() == 2);
+            assertThat(container.getPausedTaskCount()).isZero();
+            assertThat(app.pool("work").snapshot().tasks().rejected()).isZero();
+        } finally {
+            broker.stop();
+        }
+    }
+}
