@@ -61,10 +61,12 @@ class ContextTest {
         assertThat(cache.get("sku")).isNotDone();
         signIn("bob");
         CompletableFuture<String> seen = cache.get("sku").thenApplyAsync(price -> whoAmI(), pool);
+        CompletableFuture<String> mine = cache.get("sku").thenApplyAsync(price -> whoAmI(), pool.withCurrentContext());
         loading.open();
 
         App.until(seen::isDone);
         assertThat(result(seen)).isEqualTo("user null, tenant null, MDC alice");
+        assertThat(result(mine)).isEqualTo("user bob, tenant bob, MDC bob");
     }
 
     @Test

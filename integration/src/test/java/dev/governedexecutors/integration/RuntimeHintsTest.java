@@ -7,6 +7,7 @@ import dev.governedexecutors.autoconfigure.GovernedExecutorsAutoConfiguration;
 import dev.governedexecutors.autoconfigure.Routed;
 import io.micrometer.core.instrument.internal.TimedExecutorService;
 import java.io.File;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -18,7 +19,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.springframework.aot.generate.ClassNameGenerator;
 import org.springframework.aot.generate.DefaultGenerationContext;
 import org.springframework.aot.generate.InMemoryGeneratedFiles;
 import org.springframework.aot.hint.FieldHint;
@@ -49,15 +49,27 @@ class RuntimeHintsTest {
     }
 
     @BeforeAll
-    static void process() {
+    static void process() throws Exception {
         try (var context = new AnnotationConfigApplicationContext()) {
             TestPropertyValues.of("executors.pools.payments.max-size=1").applyTo(context);
             context.register(Payments.class, GovernedExecutorsAutoConfiguration.class);
-            var generation = new DefaultGenerationContext(
-                    new ClassNameGenerator(ClassName.get(RuntimeHintsTest.class)), new InMemoryGeneratedFiles());
+            var generation = generationContext();
             new ApplicationContextAotGenerator().processAheadOfTime(context, generation);
             hints = generation.getRuntimeHints();
         }
+    }
+
+    /** The first argument's class has another name in each version of Spring. */
+    private static DefaultGenerationContext generationContext() throws Exception {
+        Constructor<?> constructor = Stream.of(DefaultGenerationContext.class.getConstructors())
+                .filter(each -> each.getParameterCount() == 2)
+                .findFirst()
+                .orElseThrow();
+        Object names = constructor
+                .getParameterTypes()[0]
+                .getConstructor(ClassName.class)
+                .newInstance(ClassName.get(RuntimeHintsTest.class));
+        return (DefaultGenerationContext) constructor.newInstance(names, new InMemoryGeneratedFiles());
     }
 
     @Test

@@ -64,7 +64,7 @@ class ModuleRulesTest {
         "context, org.springframework.security..",
         "web page actuator, org.springframework.web..",
         "web page actuator, org.springframework.http..",
-        "web, jakarta.servlet..",
+        "web actuator, jakarta.servlet..",
         "transaction async pools, org.springframework.transaction..",
         "web actuator transaction pools, reactor..",
     })

@@ -42,6 +42,10 @@ class LinearizabilityTest {
                                 "dev.governedexecutors.PoolSettings")
                         .allMethods()
                         .ignore())
+                // Lincheck saves and restores all that static fields reach, and the JDK's pool here reaches every
+                // thread.
+                .addGuarantee(
+                        forClasses(TracingAgent.class.getName()).allMethods().ignore())
                 .check(SteppedPool.class);
     }
 }
