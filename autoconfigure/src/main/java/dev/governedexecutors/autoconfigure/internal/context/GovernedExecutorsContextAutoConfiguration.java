@@ -6,6 +6,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.core.annotation.Order;
 
 /** Lets every pool carry the thread-locals of the libraries that are present. */
@@ -30,7 +31,7 @@ public final class GovernedExecutorsContextAutoConfiguration {
     }
 
     @Bean
-    @ConditionalOnClass(name = "com.alibaba.ttl.TransmittableThreadLocal")
+    @Conditional(TransmittableContext.OnAgent.class)
     static ThreadContext governedExecutorsTransmittableContext() {
         return new TransmittableContext();
     }
