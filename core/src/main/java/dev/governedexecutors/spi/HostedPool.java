@@ -27,7 +27,7 @@ public interface HostedPool extends GovernedExecutor {
      * refuses if the queue is already full, or, for a caller that is itself a follow-up, if follow-ups have reached their
      * limit. Under {@code block} and {@code caller-runs}, one caller at a time waits for room while tasks keep finishing.
      *
-     * @throws RejectedExecutionException which counts as one rejected task
+     * @throws java.util.concurrent.RejectedExecutionException which counts as one rejected task
      */
     void requireRoom();
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.governedexecutors.GovernedExecutor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -128,9 +129,7 @@ class SchedulerParityTest {
         @Scheduled(fixedRate = 1, timeUnit = TimeUnit.NANOSECONDS, scheduler = "clock")
         void poll() {
             if (runs.incrementAndGet() == 1) {
-                probe = clock.schedule(
-                        () -> whileStopped.complete(runs.get() - 1),
-                        Instant.now().plusMillis(1));
+                probe = clock.schedule(() -> {}, Instant.now().plusMillis(1));
                 closing.run();
             }
         }
@@ -145,6 +144,11 @@ class SchedulerParityTest {
             running = false;
             closing.open();
             until(probe::isDone);
+            if (clock instanceof GovernedExecutor pool) {
+                // A pool goes by arrival, so the probe came before the job's next run. This task would come after it.
+                pool.submit(() -> {}).join();
+            }
+            whileStopped.complete(runs.get() - 1);
         }
 
         @Override
