@@ -177,7 +177,7 @@ public interface PoolSnapshot {
 
     /** A task that is running. */
     interface Running {
-        /** The thread that runs it. */
+        /** The thread that runs it. For an asynchronous call that has none, this is a thread that never starts. */
         Thread thread();
 
         /** How long it has run. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinTask;
@@ -15,7 +16,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A way to hand tasks to a pool. What a thread does before it submits a task happens before the task runs, and what
+ * A way to hand tasks and calls to a pool. What a thread does before it submits a task happens before the task runs, and what
  * the task does happens before its future completes.
  */
 public interface PoolView extends Executor {
@@ -76,6 +77,38 @@ public interface PoolView extends Executor {
             throws InterruptedException, ExecutionException, TimeoutException {
         return Invocations.any(this, tasks, unit.toNanos(timeout));
     }
+
+    /**
+     * Runs the body on this thread, in one of the pool's slots, and returns its result or throws its exception. If no slot
+     * is free, the thread waits in the pool's queue: for {@code max-wait} at most, or else for one second, and under
+     * {@code block} for {@code block-timeout}. Inside a task or a call of the same pool, with no key or an equal one, the
+     * body runs in the slot that the thread already holds.
+     *
+     * @throws java.util.concurrent.RejectedExecutionException if the body gets no slot; it is also a {@link Refusal}
+     * @throws java.util.concurrent.CancellationException if an interrupt ends the wait; the interrupt stays set
+     * @throws UnsupportedOperationException if the pool is of kind {@code fork-join} or {@code scheduled}
+     */
+    <T extends @Nullable Object, X extends Throwable> T call(CheckedSupplier<T, X> body) throws X;
+
+    /** Like {@link #call}, with no result. */
+    default <X extends Throwable> void run(CheckedRunnable<X> body) throws X {
+        Objects.requireNonNull(body, "body");
+        boolean unused = call(() -> {
+            body.run();
+            return true;
+        });
+    }
+
+    /**
+     * Runs the body in one of the pool's slots, and holds that slot until the stage which the body returns has completed.
+     * If a slot is free, the body runs at once on this thread. Otherwise no thread waits, and the body later starts on one
+     * of a few pool threads, with this thread's context, so it must not block.
+     *
+     * @return a future with the stage's result. A refusal fails it. Cancelling it frees the call's place, but leaves a stage
+     *     that has started alone
+     * @throws UnsupportedOperationException if the pool is of kind {@code fork-join} or {@code scheduled}
+     */
+    <T extends @Nullable Object> CompletableFuture<T> callAsync(CheckedSupplier<? extends CompletionStage<T>, ?> body);
 
     /**
      * A view whose tasks are worthless this long after each is submitted. One that would not start in time is refused,

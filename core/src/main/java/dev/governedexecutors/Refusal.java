@@ -41,9 +41,9 @@ public interface Refusal {
         SHUTDOWN,
         /** No thread could be started. */
         NO_THREAD,
-        /** A newer task took its place, under {@code discard-oldest}. */
+        /** A newer task took its place, under {@code discard-oldest}; or a call gave way to one of higher priority. */
         EVICTED,
-        /** Its deadline passed in the queue. */
+        /** Its deadline passed in the queue, or a call had waited as long as it may. */
         EXPIRED,
         /** Running tasks were deadlocked waiting for it. */
         STARVED,

@@ -290,6 +290,15 @@ class FaultsTest extends PoolTestBase {
                                 ? scheduler.schedule(NOTHING, 1, TimeUnit.MILLISECONDS)
                                 : pool.submit(NOTHING)),
                 () -> pool.submit(NOTHING).cancel(true),
+                () -> {
+                    if (kind == PoolKind.PLATFORM) {
+                        pool.withDeadline(Duration.ofMillis(1)).run(() -> {});
+                    }
+                },
+                () -> futures.add(
+                        kind == PoolKind.PLATFORM
+                                ? pool.callAsync(() -> CompletableFuture.completedFuture(""))
+                                : pool.submit(NOTHING)),
                 () -> pool.snapshot(),
                 () -> pool.reconfigure(settings -> settings.queueCapacity(40 + futures.size() % 2)),
                 () -> {

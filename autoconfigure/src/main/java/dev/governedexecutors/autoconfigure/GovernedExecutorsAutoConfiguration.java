@@ -1,6 +1,7 @@
 package dev.governedexecutors.autoconfigure;
 
 import dev.governedexecutors.autoconfigure.internal.async.AsyncConfiguration;
+import dev.governedexecutors.autoconfigure.internal.governed.GovernedConfiguration;
 import dev.governedexecutors.autoconfigure.internal.lifecycle.LifecycleConfiguration;
 import dev.governedexecutors.autoconfigure.internal.pools.PoolsConfiguration;
 import dev.governedexecutors.autoconfigure.internal.settings.OnEnabledCondition;
@@ -18,6 +19,7 @@ import org.springframework.context.annotation.Import;
     PoolsConfiguration.class,
     LifecycleConfiguration.class,
     AsyncConfiguration.class,
+    GovernedConfiguration.class,
     AfterCommitConfiguration.class
 })
 public final class GovernedExecutorsAutoConfiguration {

@@ -1,5 +1,6 @@
 package dev.governedexecutors.autoconfigure;
 
+import dev.governedexecutors.CheckedSupplier;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
@@ -38,6 +39,17 @@ public class GovernedTaskExecutor implements GovernedExecutor, AsyncTaskExecutor
     @Override
     public void execute(Runnable task) {
         pool.execute(task);
+    }
+
+    @Override
+    public <T extends @Nullable Object, X extends Throwable> T call(CheckedSupplier<T, X> body) throws X {
+        return pool.call(body);
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> callAsync(
+            CheckedSupplier<? extends CompletionStage<T>, ?> body) {
+        return pool.callAsync(body);
     }
 
     @Override

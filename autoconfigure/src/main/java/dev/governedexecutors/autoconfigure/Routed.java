@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Gives each call of an {@code @Async} method a key, a priority or a tenant in its pool. Each attribute is a SpEL
+ * Gives each call of an {@code @Async} or {@link Governed} method a key, a priority or a tenant in its pool. Each attribute is a SpEL
  * expression over the arguments ({@code #order.id}, {@code #p0}), checked at start-up and evaluated on the calling
  * thread. One that is left out, or gives null, has no effect.
  */

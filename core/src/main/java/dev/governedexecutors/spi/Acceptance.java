@@ -6,6 +6,8 @@ public enum Acceptance {
     ORDINARY,
     /** As through {@link dev.governedexecutors.PoolView#longLived()}. */
     LONG_LIVED,
+    /** Its submitter holds a slot of the same pool and may wait for it, so it gets a free slot or none, and never queues. */
+    IMMEDIATE,
     /** Someone waits for a result that only running the task can give, so it is refused aloud and never dropped. */
     UNDROPPABLE,
     /** Like {@link #FOLLOW_UP} if the submitting thread is running a follow-up, and otherwise like {@link #ORDINARY}. */

@@ -31,6 +31,13 @@ public interface HostedPool extends GovernedExecutor {
      */
     void requireRoom();
 
+    /**
+     * Takes a slot as {@link PoolView#call} does, for a call that the caller ends itself.
+     *
+     * @param view this pool, or one of its views
+     */
+    Permit acquire(PoolView view);
+
     /** The time on the pool's clock, for {@link #hasUnfinished}. */
     long now();
 

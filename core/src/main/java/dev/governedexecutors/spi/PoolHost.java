@@ -61,6 +61,14 @@ public interface PoolHost {
         return false;
     }
 
+    /** A call may be about to park this thread. Any answer but {@code FREE} is followed by {@link #endParking}. */
+    default Parking beginParking() {
+        return Parking.FREE;
+    }
+
+    /** The call has its slot or its refusal. */
+    default void endParking() {}
+
     /** The exception for a rejection or a drop. It should be a {@link Refusal.Carrier}. */
     default RejectedExecutionException exceptionFor(Refusal refusal) {
         return new TaskRefusedException(refusal);

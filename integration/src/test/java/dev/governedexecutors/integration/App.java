@@ -52,7 +52,7 @@ record App(ConfigurableApplicationContext context) implements AutoCloseable {
 
     /** The counts, once the pool is idle. */
     PoolSnapshot.Tasks tasks(String pool) throws InterruptedException {
-        assertThat(pool(pool).awaitIdle(PATIENCE.multipliedBy(3))).isTrue();
+        assertThat(pool(pool).awaitIdle(PATIENCE)).isTrue();
         return pool(pool).snapshot().tasks();
     }
 

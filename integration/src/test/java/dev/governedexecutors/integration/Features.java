@@ -10,17 +10,26 @@ import org.springframework.core.env.Environment;
 /** Keeps the auto-configuration of each library out of an application, unless the property {@code features} names it. */
 public final class Features implements AutoConfigurationImportFilter, EnvironmentAware {
     private static final Map<String, String> PACKAGES = Map.of(
-            "jdbc", ".*\\.(jdbc|sql|transaction|dao|persistence)\\..*",
-            "jpa", ".*\\.(jpa|orm|hibernate|data)\\..*",
-            "modulith", ".*\\.modulith\\..*",
-            "actuator", "org.*\\.(actuate|micrometer|health)\\..*",
-            "never", ".*\\.(r2dbc|jms|security|cache)\\..*");
+            "jdbc",
+            ".*\\.(jdbc|sql|transaction|dao|persistence)\\..*",
+            "jpa",
+            ".*\\.(jpa|orm|hibernate|data)\\..*",
+            "modulith",
+            ".*\\.modulith\\..*",
+            "actuator",
+            "org.*\\.(actuate|micrometer|health)\\..*",
+            "never",
+            ".*\\.(r2dbc|jms|security|cache)\\..*");
 
     private List<String> wanted;
+    private String unwantedServers;
 
     @Override
     public void setEnvironment(Environment environment) {
         wanted = List.of(environment.getProperty("features", "").split(",", -1));
+        unwantedServers = ".*\\.("
+                + "tomcat|jetty|netty".replaceAll(environment.getProperty("server-library", "tomcat|netty"), "none")
+                + ")\\..*";
     }
 
     @Override
@@ -29,6 +38,7 @@ public final class Features implements AutoConfigurationImportFilter, Environmen
         for (int i = 0; i < classes.length; i++) {
             String name = classes[i];
             matches[i] = name != null
+                    && !name.matches(unwantedServers)
                     && PACKAGES.keySet().stream()
                             .allMatch(feature -> wanted.contains(feature) || !name.matches(PACKAGES.get(feature)));
         }

@@ -54,19 +54,19 @@ class ModuleRulesTest {
     @ParameterizedTest(name = "{1} only in {0}")
     @CsvSource({
         "metrics, io.micrometer.core..",
-        "actuator page, org.springframework.boot.actuate..",
+        "actuator page requests, org.springframework.boot.actuate..",
         "health, org.springframework.boot.health..",
         "refresh, org.springframework.cloud..",
         "context, io.micrometer.context..",
         "context, ch.qos.logback..",
         "context, org.apache.logging..",
         "context, com.alibaba..",
-        "context, org.springframework.security..",
-        "web page actuator, org.springframework.web..",
-        "web page actuator, org.springframework.http..",
-        "web actuator, jakarta.servlet..",
+        "context requests, org.springframework.security..",
+        "web page actuator requests, org.springframework.web..",
+        "web page actuator requests, org.springframework.http..",
+        "web actuator requests, jakarta.servlet..",
         "transaction async pools, org.springframework.transaction..",
-        "web actuator transaction pools, reactor..",
+        "web actuator transaction pools reactive governed requests, reactor..",
     })
     void anOptionalLibraryIsUsedOnlyInItsOwnSubpackages(String subpackages, String library) {
         String[] homes = Stream.of(subpackages.split(" "))
@@ -85,7 +85,7 @@ class ModuleRulesTest {
 
     @Test
     void nothingDependsOnAPackageThatNeedsAnOptionalLibrary() {
-        String[] optional = Stream.of("metrics", "actuator", "page", "health", "refresh", "context", "web")
+        String[] optional = Stream.of("metrics", "actuator", "page", "health", "refresh", "context", "web", "requests")
                 .map(name -> INTERNAL + "." + name + "..")
                 .toArray(String[]::new);
         noClasses()

@@ -17,6 +17,8 @@ public final class Action {
         THREADS,
         /** Interrupts a thread, which blocks while that thread's channel closes. */
         INTERRUPT,
+        /** Starts the body of an asynchronous call that had to wait. */
+        CALL,
         /** Completes a future or writes to the log. */
         CALLBACK
     }
@@ -27,7 +29,7 @@ public final class Action {
         this.body = body;
     }
 
-    Kind kind() {
+    public Kind kind() {
         return kind;
     }
 

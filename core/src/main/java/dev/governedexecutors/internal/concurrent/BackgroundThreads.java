@@ -7,11 +7,18 @@ import java.util.function.IntSupplier;
  * interrupt, a new worker, or the finding that reports them.
  *
  * @param callbacks complete the futures of tasks that were lost, and write to the log
+ * @param calls start the bodies of asynchronous calls that had to wait
  * @param starter calls the thread factory for the timer, which must not
  * @param monitor does the pool's diagnosis
  */
 public record BackgroundThreads(
-        BoundedExecutor callbacks, BoundedExecutor interrupts, BoundedExecutor starter, BoundedExecutor monitor) {
+        BoundedExecutor callbacks,
+        BoundedExecutor interrupts,
+        BoundedExecutor calls,
+        BoundedExecutor starter,
+        BoundedExecutor monitor) {
+
+    private static final int CALL_THREADS = 4;
 
     /** Allows that many callback threads, and as many again to send interrupts. */
     public static BackgroundThreads of(String pool, IntSupplier most, Timer timer, Runnable onCallbacksDone) {
@@ -20,6 +27,7 @@ public record BackgroundThreads(
         return new BackgroundThreads(
                 new BoundedExecutor(pool + "-callback", most, timer, onCallbacksDone),
                 new BoundedExecutor(pool + "-interrupter", most, timer, nothing),
+                new BoundedExecutor(pool + "-call", () -> CALL_THREADS, timer, nothing),
                 new BoundedExecutor(pool + "-starter", one, timer, nothing),
                 new BoundedExecutor(pool + "-monitor", one, timer, nothing));
     }
@@ -45,6 +53,11 @@ public record BackgroundThreads(
     }
 
     private BoundedExecutor executorFor(Action.Kind kind) {
-        return kind == Action.Kind.CALLBACK ? callbacks : kind == Action.Kind.INTERRUPT ? interrupts : starter;
+        return switch (kind) {
+            case CALLBACK -> callbacks;
+            case INTERRUPT -> interrupts;
+            case CALL -> calls;
+            case WAKE, THREADS -> starter;
+        };
     }
 }

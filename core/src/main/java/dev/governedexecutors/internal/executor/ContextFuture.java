@@ -47,6 +47,12 @@ abstract class ContextFuture<T extends @Nullable Object> extends CompletableFutu
         return executor instanceof PoolView pool ? requireNonNullElse(pool.withCurrentContext(), pool) : executor;
     }
 
+    /** For an action of our own, which needs nobody's context. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    final void whenCompleteUnbound(BiConsumer<? super T, ? super @Nullable Throwable> action) {
+        super.whenComplete(action);
+    }
+
     @Override
     public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
         return new Dependent<>(contexts());

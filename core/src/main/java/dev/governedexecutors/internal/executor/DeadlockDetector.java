@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.diagnosis.WaitGraph;
-import dev.governedexecutors.internal.executor.ThreadSlot.Awaited;
-import dev.governedexecutors.internal.executor.ThreadSlot.Wait;
-import dev.governedexecutors.internal.executor.ThreadSlot.WaitKind;
+import dev.governedexecutors.internal.executor.HeldSlot.Awaited;
+import dev.governedexecutors.internal.executor.HeldSlot.Wait;
+import dev.governedexecutors.internal.executor.HeldSlot.WaitKind;
 import dev.governedexecutors.internal.limiter.LimiterView;
 import dev.governedexecutors.internal.limiter.Slot;
 import dev.governedexecutors.internal.limiter.Ticket;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds tasks that wait for each other, from one pool outwards, and drops one of them. A running task needs the task whose
+ * Finds tasks that wait for each other, from one pool outwards, and drops one of them. A call counts as a task here, and one that is parked is awaited by the slots that its thread holds. A running task needs the task whose
  * future it waits on, unless that wait can end by itself. A queued task needs the task that has its key's turn, or else
  * its pool. A pool needs <em>any one</em> of its running tasks.
  *
@@ -101,7 +101,7 @@ final class DeadlockDetector {
             List<Object> running = new ArrayList<>();
             view.forEachSlot(slot -> {
                 Ticket ticket = slot.ticket();
-                Wait wait = ((ThreadSlot) slot).currentWait();
+                Wait wait = ((HeldSlot) slot).currentWait();
                 if (ticket != null && wait != null && cannotEndByItself(wait, slot, view)) {
                     graph.add(ticket, List.of(wait.future().ticket()));
                     owners.put(ticket, pool);
@@ -124,6 +124,7 @@ final class DeadlockDetector {
                     && !future.mayEndWithoutItsTask()
                     && !(wait.kind() == WaitKind.INTERRUPTIBLE
                             && willTimeOut(view.settings(), waiter.isLongLived())
+                            && waiter.isInterruptible()
                             && !waiter.hasTimedOut())
                     && !(!future.ticket().isWaiting()
                             && willTimeOut(

@@ -51,7 +51,15 @@ final class Engine implements LimiterOwner {
     Submitter.Parts partsForViews(PoolHost host) {
         RejectionHandler rejections =
                 new RejectionHandler(context, invoker, threads, timer, host::onEventLoop, host::inTransaction);
-        return new Submitter.Parts(context, host, invoker, threads, rejections, rejections::choose, host.runsInline());
+        return new Submitter.Parts(
+                context,
+                host,
+                invoker,
+                threads,
+                rejections,
+                new Calls(context, host, invoker, rejections),
+                rejections::choose,
+                host.runsInline());
     }
 
     Limiter limiter() {

@@ -158,7 +158,8 @@ final class NestedTasks {
     private void run(Task task) {
         ThreadSlot slot = new ThreadSlot(limiter, false);
         slot.setThread(Thread.currentThread());
-        ThreadSlot outer = ThreadSlot.makeCurrent(slot);
+        ThreadSlot around = ThreadSlot.current();
+        HeldSlot outer = ThreadSlot.makeCurrent(slot);
         boolean interrupted = Thread.interrupted();
         try {
             if (limiter.startIn(slot, task)) {
@@ -171,7 +172,7 @@ final class NestedTasks {
         } finally {
             slot.clearInterrupt();
             ThreadSlot.makeCurrent(outer);
-            if (interrupted || (outer != null && outer.isInterruptRequested())) {
+            if (interrupted || (around != null && around.isInterruptRequested())) {
                 Thread.currentThread().interrupt();
             }
         }

@@ -4,11 +4,13 @@ import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.PoolSnapshot.State;
+import dev.governedexecutors.PoolView;
 import dev.governedexecutors.SettingsBuilder;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.limiter.Limiter;
 import dev.governedexecutors.internal.limiter.Slot;
 import dev.governedexecutors.spi.HostedPool;
+import dev.governedexecutors.spi.Permit;
 import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.TimingListener;
 import java.time.Duration;
@@ -85,6 +87,11 @@ class Pool extends Submitter implements HostedPool {
     }
 
     @Override
+    public Permit acquire(PoolView view) {
+        return ((Submitter) view).acquire();
+    }
+
+    @Override
     public long now() {
         return limiter.now();
     }
@@ -108,7 +115,7 @@ class Pool extends Submitter implements HostedPool {
     @Override
     public List<Thread> interruptLongLived() {
         return limiter.interrupt(slot -> slot.isLongLived() && !isCallers(slot)).stream()
-                .map(slot -> ((ThreadSlot) slot).thread())
+                .map(slot -> ((HeldSlot) slot).thread())
                 .toList();
     }
 
@@ -118,7 +125,7 @@ class Pool extends Submitter implements HostedPool {
     }
 
     private static boolean isCallers(Slot slot) {
-        return ((ThreadSlot) slot).thread() == Thread.currentThread();
+        return ((HeldSlot) slot).thread() == Thread.currentThread();
     }
 
     @Override

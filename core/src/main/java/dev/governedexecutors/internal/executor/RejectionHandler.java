@@ -55,6 +55,13 @@ final class RejectionHandler {
         if (options.longLived()) {
             return resubmitsItself((Task) task) ? WhenFull.FOLLOW_UP : WhenFull.REFUSE;
         }
+        if (options.neverQueues()) {
+            boolean mayRunHere = limiter.settings().policy() == RejectionPolicy.CALLER_RUNS
+                    && options.key() == null
+                    && !onEventLoop.getAsBoolean()
+                    && !inTransaction.getAsBoolean();
+            return mayRunHere ? WhenFull.RUN_ON_CALLER : WhenFull.REFUSE;
+        }
         if (options.exceedsCapacity()) {
             return options.acceptance() == Acceptance.RESERVED ? WhenFull.ACCEPT : WhenFull.FOLLOW_UP;
         }
@@ -74,7 +81,7 @@ final class RejectionHandler {
     /** Like {@link #choose}, for a task that must not run on its caller. */
     WhenFull chooseOffCaller(Ticket task, TaskOptions options) {
         WhenFull chosen = choose(task, options);
-        return chosen == WhenFull.RUN_ON_CALLER ? block() : chosen;
+        return chosen != WhenFull.RUN_ON_CALLER ? chosen : options.neverQueues() ? WhenFull.REFUSE : block();
     }
 
     /** For a caller that only asks for room. */
@@ -93,10 +100,12 @@ final class RejectionHandler {
                 && running.original() == task.original();
     }
 
-    /** A worker that waited for room might be the one that would have made it. */
+    /** A worker or a call that waited for room might be the one that would have made it. */
     private WhenFull block() {
         ThreadSlot slot = ThreadSlot.current();
-        return (slot != null && slot.belongsTo(limiter)) || threads.ownsCurrentThread()
+        return (slot != null && slot.belongsTo(limiter))
+                        || HeldSlot.holds(HeldSlot.innermost(), limiter, null)
+                        || threads.ownsCurrentThread()
                 ? WhenFull.FOLLOW_UP
                 : WhenFull.BLOCK;
     }

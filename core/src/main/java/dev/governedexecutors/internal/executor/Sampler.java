@@ -9,7 +9,7 @@ import dev.governedexecutors.internal.diagnosis.CpuMeter;
 import dev.governedexecutors.internal.diagnosis.Diagnostician;
 import dev.governedexecutors.internal.diagnosis.Sample;
 import dev.governedexecutors.internal.diagnosis.Stacks;
-import dev.governedexecutors.internal.executor.ThreadSlot.WaitKind;
+import dev.governedexecutors.internal.executor.HeldSlot.WaitKind;
 import dev.governedexecutors.internal.limiter.LimiterView;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +74,7 @@ final class Sampler {
         private final int queued;
         private final Sample counts;
         private final List<CpuMeter.Reading> watched = new ArrayList<>();
-        private final List<ThreadSlot> busy = new ArrayList<>();
+        private final List<HeldSlot> busy = new ArrayList<>();
         private boolean anyWaits;
 
         Reading(LimiterView view, long quiet) {
@@ -94,16 +94,17 @@ final class Sampler {
                     quiet,
                     view.runTimes(),
                     Sample.Cpu.UNKNOWN);
-            view.forEachSlot(slot -> add((ThreadSlot) slot));
+            view.forEachSlot(slot -> add((HeldSlot) slot));
         }
 
-        private void add(ThreadSlot slot) {
+        private void add(HeldSlot slot) {
             anyWaits |= slot.currentWait() != null;
             if (slot.isLongLived() || !slot.hasThread()) {
                 return;
             }
-            if (watched.size() < MOST_WATCHED) {
-                watched.add(new CpuMeter.Reading(slot.thread(), slot.cpu(), slot.busyTime(now)));
+            // A caller's thread also works outside its calls, so its CPU time says nothing about them.
+            if (watched.size() < MOST_WATCHED && slot instanceof ThreadSlot worker) {
+                watched.add(new CpuMeter.Reading(slot.thread(), worker.cpu(), slot.busyTime(now)));
             }
             if (busy.size() < MOST_WATCHED && slot.isBusy()) {
                 busy.add(slot);
@@ -113,7 +114,7 @@ final class Sampler {
         Stacks stacks() {
             return new Stacks(
                     busy.stream().map(slot -> Stacks.traceOf(slot.thread())).toList(), (int) busy.stream()
-                            .map(ThreadSlot::currentWait)
+                            .map(HeldSlot::currentWait)
                             .filter(wait -> wait != null && wait.kind() == WaitKind.TIMED)
                             .count());
         }

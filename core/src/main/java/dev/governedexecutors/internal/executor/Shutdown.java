@@ -12,9 +12,11 @@ import dev.governedexecutors.internal.limiter.Slot;
 import dev.governedexecutors.internal.logging.Figures;
 import dev.governedexecutors.internal.logging.Log;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The ways to stop a pool, and to wait until it has stopped. */
 class Shutdown {
@@ -43,9 +45,12 @@ class Shutdown {
         return limiter.state() == State.TERMINATED && engine.threads().isTerminated();
     }
 
-    /** Drops what waits, and interrupts the holders of those slots. */
-    final List<Runnable> stopNow(State next, Predicate<Slot> interrupted) {
-        List<Runnable> unstarted = limiter.stopNow(next, interrupted, ticket -> ((Task) ticket).asUnstarted());
+    /** Drops what waits, and interrupts the holders of those slots. Returns what it dropped, with nothing for a call. */
+    final List<Optional<Runnable>> stopNow(State next, Predicate<Slot> interrupted) {
+        List<Optional<Runnable>> unstarted = limiter.stopNow(
+                next,
+                interrupted,
+                ticket -> ticket.isCall() ? Optional.empty() : Optional.of(((Task) ticket).asUnstarted()));
         BoundedExecutor interrupts = limiter.background().interrupts();
         if (next == State.SHUTTING_DOWN && limiter.settings().kind() == PoolKind.FORK_JOIN) {
             interrupts.execute(engine.threads()::shutdownNow);
@@ -59,7 +64,9 @@ class Shutdown {
     }
 
     List<Runnable> shutdownNow() {
-        return stopNow(State.SHUTTING_DOWN, slot -> true);
+        return stopNow(State.SHUTTING_DOWN, slot -> true).stream()
+                .flatMap(Optional::stream)
+                .collect(Collectors.toList());
     }
 
     boolean shutdown(long nanos) {
@@ -73,7 +80,7 @@ class Shutdown {
             interrupted = true;
         }
         int running = SnapshotFactory.running(limiter, Integer.MAX_VALUE).size();
-        int dropped = shutdownNow().size();
+        int dropped = stopNow(State.SHUTTING_DOWN, slot -> true).size();
         if (dropped + running > 0) {
             Log.write(log -> log.error(
                     "Pool '{}' did not drain within {}: {} tasks never started, and {} were interrupted.",

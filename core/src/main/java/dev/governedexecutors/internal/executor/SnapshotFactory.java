@@ -65,7 +65,7 @@ final class SnapshotFactory {
             view.forEachSlot(slot -> {
                 if (slot.ticket() != null) {
                     all.add(new RunningTask(
-                            ((ThreadSlot) slot).thread(), Duration.ofNanos(view.now() - slot.startedAt())));
+                            ((HeldSlot) slot).thread(), Duration.ofNanos(view.now() - slot.startedAt())));
                 }
             });
             return all;

@@ -2,6 +2,7 @@ package dev.governedexecutors.internal.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.governedexecutors.CheckedSupplier;
 import dev.governedexecutors.PoolView;
 import dev.governedexecutors.Refusal;
 import dev.governedexecutors.RejectionPolicy;
@@ -16,11 +17,13 @@ import dev.governedexecutors.internal.limiter.WhenFull;
 import dev.governedexecutors.internal.queue.TaskOptions;
 import dev.governedexecutors.spi.Acceptance;
 import dev.governedexecutors.spi.HostedPool;
+import dev.governedexecutors.spi.Permit;
 import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.Terms;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,7 @@ class Submitter extends Padded implements PoolView {
             TaskInvoker invoker,
             ThreadSource threads,
             RejectionHandler rejections,
+            Calls calls,
             BiFunction<Ticket, TaskOptions, WhenFull> policy,
             boolean inline) {}
 
@@ -107,6 +111,36 @@ class Submitter extends Padded implements PoolView {
             watcher.accept(future);
         }
         return future;
+    }
+
+    @Override
+    public <T extends @Nullable Object, X extends Throwable> T call(CheckedSupplier<T, X> body) throws X {
+        return parts.calls().call(body, callOptions(requireNonNull(body, "body")));
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> callAsync(
+            CheckedSupplier<? extends CompletionStage<T>, ?> body) {
+        return parts.calls()
+                .callAsync(
+                        body,
+                        callOptions(requireNonNull(body, "body")),
+                        () -> fixed != null ? fixed : parts.invoker().capture(true));
+    }
+
+    final Permit acquire() {
+        return parts.calls().acquire(callOptions(this));
+    }
+
+    /** Of the host's terms, only the deadline applies to a call. */
+    private TaskOptions callOptions(Object body) {
+        if (fixed != null) {
+            return viewOptions;
+        }
+        Terms terms = parts.host().termsFor(body);
+        Duration deadline = terms == null ? null : terms.deadline();
+        TaskOptions options = withTenantFromMdc();
+        return deadline == null ? options : options.withDeadline(Ticker.nanos(deadline));
     }
 
     private boolean admit(Task task, TaskOptions options, boolean continuation, boolean withPolicy, long patience) {

@@ -28,7 +28,11 @@ class Task extends Ticket {
     private @Nullable Object context;
 
     Task(Object work, TaskOptions options) {
-        super(options);
+        this(work, options, false);
+    }
+
+    Task(Object work, TaskOptions options, boolean call) {
+        super(options, call);
         this.work = work;
     }
 
@@ -124,7 +128,7 @@ class Task extends Ticket {
     }
 
     @Override
-    protected final Delivery tryDeliver(Slot slot) {
+    protected Delivery tryDeliver(Slot slot) {
         return work instanceof TaskFuture<?> future
                 ? future.tryPublishQuietly(((ThreadSlot) slot).completer())
                 : Delivery.DONE;

@@ -3,7 +3,7 @@ package dev.governedexecutors.internal.executor;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.governedexecutors.internal.executor.ThreadSlot.WaitKind;
+import dev.governedexecutors.internal.executor.HeldSlot.WaitKind;
 import dev.governedexecutors.internal.limiter.Loss;
 import dev.governedexecutors.internal.limiter.Ticket;
 import dev.governedexecutors.internal.limiter.Ticket.Delivery;
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
  * The future of a submitted task. Its result is <em>decided</em> once, under the limiter's lock and together with the
  * task's outcome. It is <em>published</em> after that lock, by whoever gets there first.
  */
-class TaskFuture<T extends @Nullable Object> extends ContextFuture<T> implements ThreadSlot.Awaited {
+class TaskFuture<T extends @Nullable Object> extends ContextFuture<T> implements HeldSlot.Awaited {
     private final PoolContext pool;
     private final Task task;
 
-    /** A Callable, or a Runnable whose result is {@link #preset}. Null once the task is done. */
+    /** A Callable, a Runnable whose result is {@link #preset}, or the body of an {@link AsyncCall}. Null once the task is done. */
     private @Nullable Object body;
 
     private final boolean callable;
@@ -125,6 +125,11 @@ class TaskFuture<T extends @Nullable Object> extends ContextFuture<T> implements
             // Bare, it would make this future read as cancelled, though its task failed.
             throw new CompletionException(anothers);
         }
+    }
+
+    /** For an asynchronous call, whose value is that of its stage. */
+    void setValue(@Nullable Object result) {
+        value = result;
     }
 
     /** Takes the {@link TaskResult} of a run, or whatever else may be the decision. */
@@ -277,52 +282,46 @@ class TaskFuture<T extends @Nullable Object> extends ContextFuture<T> implements
 
     @Override
     public T get() throws InterruptedException, ExecutionException {
-        ThreadSlot waiter = beginWait(WaitKind.INTERRUPTIBLE);
+        HeldSlot waiter = beginWait(WaitKind.INTERRUPTIBLE);
         try {
             return super.get();
         } finally {
-            endWait(waiter);
+            HeldSlot.showWait(waiter, null);
         }
     }
 
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
         // A limit of years is how invokeAll, among others, says that it has none.
-        ThreadSlot waiter = beginWait(unit.toDays(timeout) > 365 ? WaitKind.INTERRUPTIBLE : WaitKind.TIMED);
+        HeldSlot waiter = beginWait(unit.toDays(timeout) > 365 ? WaitKind.INTERRUPTIBLE : WaitKind.TIMED);
         try {
             return super.get(timeout, unit);
         } catch (TimeoutException gaveUp) {
             awaited = false;
             throw gaveUp;
         } finally {
-            endWait(waiter);
+            HeldSlot.showWait(waiter, null);
         }
     }
 
     @Override
     public T join() {
-        ThreadSlot waiter = beginWait(WaitKind.UNINTERRUPTIBLE);
+        HeldSlot waiter = beginWait(WaitKind.UNINTERRUPTIBLE);
         try {
             return super.join();
         } finally {
-            endWait(waiter);
+            HeldSlot.showWait(waiter, null);
         }
     }
 
     /** Shows the wait to the search for deadlocks, if this thread holds a slot. */
-    private @Nullable ThreadSlot beginWait(WaitKind kind) {
+    private @Nullable HeldSlot beginWait(WaitKind kind) {
         awaited = true;
-        ThreadSlot waiter = isDone() ? null : ThreadSlot.current();
+        HeldSlot waiter = isDone() ? null : HeldSlot.innermost();
         if (waiter != null) {
-            waiter.setWait(new ThreadSlot.Wait(this, kind));
+            HeldSlot.showWait(waiter, new HeldSlot.Wait(this, kind));
         }
         return waiter;
-    }
-
-    private static void endWait(@Nullable ThreadSlot waiter) {
-        if (waiter != null) {
-            waiter.setWait(null);
-        }
     }
 
     @Override

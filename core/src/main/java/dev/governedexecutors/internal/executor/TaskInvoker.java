@@ -6,6 +6,7 @@ import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.limiter.Limiter;
+import dev.governedexecutors.internal.limiter.Slot;
 import dev.governedexecutors.internal.logging.Log;
 import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.TimingListener;
@@ -82,17 +83,21 @@ final class TaskInvoker extends Padded {
         boolean clean = run(task, decorated, context, slot.isClean(), result);
         task.afterRun(result.thrown());
         long now = ticker.now();
-        TimingListener[] timed = listeners;
-        for (TimingListener listener : timed) {
+        reportTimes(slot, now);
+        slot.setClean(clean && listeners.length == 0);
+        result.describeFailure();
+        return now;
+    }
+
+    /** Tells the listeners of the ticket that has just ended in that slot. Never throws. */
+    void reportTimes(Slot slot, long now) {
+        for (TimingListener listener : listeners) {
             try {
-                listener.taskEnded(slot.startedAt() - task.acceptedAt(), Math.max(0, now - slot.startedAt()));
+                listener.taskEnded(slot.startedAt() - slot.acceptedAt(), Math.max(0, now - slot.startedAt()));
             } catch (Throwable thrown) {
                 Log.report(thrown);
             }
         }
-        slot.setClean(clean && timed.length == 0);
-        result.describeFailure();
-        return now;
     }
 
     /** Runs a task on its submitter, undecorated, since decorators usually clear the thread when they are done. */

@@ -1,16 +1,22 @@
 package dev.governedexecutors.internal.executor;
 
 import dev.governedexecutors.PoolSnapshot;
+import dev.governedexecutors.Refusal;
 import dev.governedexecutors.internal.concurrent.Padded;
 import dev.governedexecutors.internal.limiter.Completion;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What went wrong in running one body, if anything. A worker reuses one, and it stays on that thread. */
 final class TaskResult extends Padded implements Completion {
     private static final int FRAMES = 8;
+    private static final int MOST_CAUSES = 16;
     private static final FailureDetails UNDESCRIBED =
             new FailureDetails(Instant.EPOCH, Throwable.class.getName(), "", List.of());
 
@@ -21,9 +27,39 @@ final class TaskResult extends Padded implements Completion {
 
     private @Nullable FailureDetails failure;
     private boolean bodyEnded;
+    private boolean refused;
 
     private record FailureDetails(Instant at, String type, String thread, List<StackTraceElement> frames)
             implements PoolSnapshot.Failure {}
+
+    static TaskResult ofCall(Throwable failure) {
+        TaskResult result = new TaskResult();
+        result.thrown = failure;
+        result.describeFailure();
+        result.refused = isRefusal(failure);
+        // Bare, another future's cancellation would make the call's own future read as cancelled.
+        result.thrown = failure instanceof CancellationException ? new CompletionException(failure) : failure;
+        return result;
+    }
+
+    /** The chain of causes may have a cycle. */
+    private static boolean isRefusal(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .anyMatch(Refusal.class::isInstance);
+    }
+
+    static TaskResult undescribed() {
+        TaskResult result = new TaskResult();
+        result.thrown = new OutOfMemoryError("A call failed, and there was no room to record why.");
+        result.failure = UNDESCRIBED;
+        return result;
+    }
+
+    @Override
+    public boolean wasRefused() {
+        return refused;
+    }
 
     @Nullable
     Throwable thrown() {

@@ -4,23 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.governedexecutors.internal.diagnosis.CpuMeter;
 import dev.governedexecutors.internal.limiter.Limiter;
-import dev.governedexecutors.internal.limiter.Slot;
 import dev.governedexecutors.internal.limiter.Ticket;
 import dev.governedexecutors.internal.logging.Log;
 import org.jspecify.annotations.Nullable;
 
-/** A slot that a thread holds, and what that thread is doing in it. */
-final class ThreadSlot extends Slot {
-    private static final ThreadLocal<@Nullable ThreadSlot> CURRENT = new ThreadLocal<>();
+/** A slot that one of the pool's threads holds, and what that thread is doing in it. */
+final class ThreadSlot extends HeldSlot {
 
-    private final Limiter limiter;
     private final CpuMeter.Counters cpu;
     private final QuietCompleter completer = new QuietCompleter(this);
 
     /** Written before the holder first takes the limiter's lock. */
     private @Nullable Thread thread;
-
-    private volatile @Nullable Wait wait;
 
     // The holder's own.
     private TaskResult result = new TaskResult();
@@ -28,61 +23,51 @@ final class ThreadSlot extends Slot {
     /** Whether the last task left the thread with no context, and no user code has run on it since. */
     private boolean clean;
 
-    /** A pool's future, as the search for deadlocks sees it. */
-    interface Awaited {
-        Ticket ticket();
-
-        PoolContext pool();
-
-        boolean mayEndWithoutItsTask();
-    }
-
-    enum WaitKind {
-        TIMED,
-        INTERRUPTIBLE,
-        UNINTERRUPTIBLE
-    }
-
-    /** A wait for a pool's future. */
-    record Wait(Awaited future, WaitKind kind) {}
-
     /** @param newThread whether its thread will have no past */
     ThreadSlot(Limiter limiter, boolean newThread) {
-        this.limiter = limiter;
+        super(limiter);
         this.cpu = new CpuMeter.Counters(newThread);
     }
 
+    /** The slot of the task that this thread is running, whatever calls it is making inside. */
     static @Nullable ThreadSlot current() {
-        return CURRENT.get();
+        HeldSlot slot = innermost();
+        while (slot instanceof CallSlot) {
+            slot = slot.outer();
+        }
+        return (ThreadSlot) slot;
     }
 
     /** Returns the one that it replaces: a fork-join thread that waits for one task may run another meanwhile. */
-    static @Nullable ThreadSlot makeCurrent(@Nullable ThreadSlot slot) {
-        ThreadSlot outer = CURRENT.get();
-        CURRENT.set(slot);
+    static @Nullable HeldSlot makeCurrent(@Nullable HeldSlot slot) {
+        HeldSlot outer = innermost();
+        setInnermost(slot);
         return outer;
     }
 
     /** Whether this thread is running a task that nobody would retry, in any pool. */
     static boolean runsFollowUp() {
-        ThreadSlot slot = CURRENT.get();
+        ThreadSlot slot = current();
         Ticket ticket = slot == null ? null : slot.ticket();
         return ticket != null && ticket.isFollowUp();
     }
 
-    boolean belongsTo(Limiter other) {
-        return limiter == other;
+    @Override
+    @Nullable
+    HeldSlot outer() {
+        return null;
     }
 
     void setThread(Thread holder) {
         thread = holder;
     }
 
-    /** Only once it has been busy. */
+    @Override
     Thread thread() {
         return requireNonNull(thread);
     }
 
+    @Override
     boolean hasThread() {
         return thread != null;
     }
@@ -93,15 +78,6 @@ final class ThreadSlot extends Slot {
 
     CpuMeter.Counters cpu() {
         return cpu;
-    }
-
-    @Nullable
-    Wait currentWait() {
-        return wait;
-    }
-
-    void setWait(@Nullable Wait value) {
-        wait = value;
     }
 
     TaskResult result() {

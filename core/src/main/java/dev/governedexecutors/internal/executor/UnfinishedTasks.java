@@ -41,7 +41,7 @@ final class UnfinishedTasks {
         if (!slot.isBusy()) {
             return;
         }
-        if (slot.isLongLived() || slot.acceptedAt() <= runningAfter || except.contains(((ThreadSlot) slot).thread())) {
+        if (slot.isLongLived() || slot.acceptedAt() <= runningAfter || except.contains(((HeldSlot) slot).thread())) {
             anyLeftOut = true;
         } else {
             anyWillEnd = true;

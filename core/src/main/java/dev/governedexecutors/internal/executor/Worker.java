@@ -47,7 +47,7 @@ final class Worker extends Runner implements Runnable {
     @Override
     public void run() {
         setThread(Thread.currentThread());
-        ThreadSlot outer = enter();
+        HeldSlot outer = enter();
         do {
             for (Task task = takeTask(); task != null; ) {
                 task = runTask(task);
@@ -56,7 +56,7 @@ final class Worker extends Runner implements Runnable {
         ThreadSlot.makeCurrent(outer);
     }
 
-    private @Nullable ThreadSlot enter() {
+    private @Nullable HeldSlot enter() {
         while (true) {
             try {
                 return ThreadSlot.makeCurrent(slot);

@@ -38,6 +38,10 @@ record AdmissionController(
             sampling.noteFull(now);
             overload.refused(now);
         }
+        Ticket lesser = ticket.isCall() && reason == Reason.QUEUE_FULL ? rules.lesserCallThan(ticket) : null;
+        if (lesser != null) {
+            return replace(lesser, ticket, now);
+        }
         if (RefusalDetails.isForWantOfRoom(reason)) {
             if (whenFull == WhenFull.RUN_ON_CALLER) {
                 return runOnCaller();
@@ -51,6 +55,11 @@ record AdmissionController(
     }
 
     private void accept(Ticket ticket, long now) {
+        if (ticket.isCall() && !ticket.isLongLived()) {
+            // Only now, since a call is not refused by a prediction about this limit.
+            ticket.expireBy(
+                    Math.max(ticket.acceptedAt() + ticket.callWait().terms().patience(), now + 1));
+        }
         if (!(ticket instanceof RoomRequest)) {
             allocator.accept(ticket, now);
         }
@@ -83,9 +92,13 @@ record AdmissionController(
         if (victim == null || estimator.wouldMissDeadline(ticket, now)) {
             return refuse(ticket, victim == null ? reason : Reason.DEADLINE, WhenFull.REFUSE, now);
         }
-        drops.drop(victim, refusals.loss(Reason.EVICTED, now), now);
+        return replace(victim, ticket, now);
+    }
+
+    private Admission replace(Ticket victim, Ticket ticket, long now) {
+        drops.drop(victim, refusals.loss(Reason.EVICTED, victim, now), now);
         allocator.grantFreeSlots();
-        allocator.accept(ticket, now);
+        accept(ticket, now);
         return Simple.ACCEPTED;
     }
 

@@ -4,6 +4,7 @@ import dev.governedexecutors.PoolSnapshot.State;
 import dev.governedexecutors.Refusal.Reason;
 import dev.governedexecutors.internal.concurrent.DeferredActions;
 import dev.governedexecutors.internal.concurrent.Ticker;
+import dev.governedexecutors.internal.limiter.RefusalDetails.Shortage;
 import dev.governedexecutors.internal.queue.WaitQueue;
 import dev.governedexecutors.internal.settings.EffectiveSettings;
 import dev.governedexecutors.internal.settings.LiveSettings;
@@ -50,7 +51,7 @@ record AdmissionRules(
         }
         growFor(ticket);
         boolean getsSlot = allocator.hasFreeSlot() && queue.turnOfKey(ticket) == null;
-        if (ticket.isLongLived()) {
+        if (ticket.whyItCannotWait() != null || (ticket.isCall() && getsSlot)) {
             return getsSlot ? null : Reason.QUEUE_FULL;
         }
         if (!getsSlot) {
@@ -79,7 +80,10 @@ record AdmissionRules(
     @Nullable
     Reason judgeBeyondCapacity(Ticket ticket, boolean limited, long now) {
         Reason reason = judge(ticket, now);
-        if (reason == null || reason == Reason.SHUTDOWN || reason == Reason.DEADLINE) {
+        if (reason == null
+                || reason == Reason.SHUTDOWN
+                || reason == Reason.DEADLINE
+                || (ticket.isCall() && reason == Reason.TENANT_SHARE)) {
             return reason;
         }
         if (limited && queue.size() >= settings.get().followUpCapacity()) {
@@ -93,7 +97,7 @@ record AdmissionRules(
         while (limit.canGrow()
                 && !allocator.hasFreeSlot()
                 && (allocator.freePlaces() <= 0
-                        || (ticket.isLongLived()
+                        || (ticket.whyItCannotWait() != null
                                 && allocator.held() < settings.get().maxSize()))) {
             limit.grow();
             allocator.grantFreeSlots();
@@ -113,6 +117,19 @@ record AdmissionRules(
                 : lead == 0
                         && estimator.waitForKey(newcomer, now) <= settings.get().maxWait();
         return helps ? victim : null;
+    }
+
+    /** The waiting call whose place, or whose share of the server's threads, a more important call can take. */
+    @Nullable
+    Ticket lesserCallThan(Ticket call) {
+        Shortage whyNot = call.whyItCannotWait();
+        String tenant = call.tenant();
+        if ((whyNot != null && whyNot != Shortage.SERVER_THREADS)
+                || callbacksAreBehind()
+                || (tenant != null && queue.queuedBy(tenant) >= settings.get().tenantPlaces())) {
+            return null;
+        }
+        return allocator.calls().leastImportantBelow(call.priority(), whyNot != null);
     }
 
     /** Whether a refusal shows that the pool has too much to do. One caller's short deadline does not. */

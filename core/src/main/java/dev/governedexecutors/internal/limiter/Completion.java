@@ -8,4 +8,9 @@ public interface Completion {
 
     /** Null if the work succeeded. Called under the limiter's lock. */
     PoolSnapshot.@Nullable Failure failure();
+
+    /** Whether the work was cut short by a refusal, so that its run time says nothing about the best limit. */
+    default boolean wasRefused() {
+        return false;
+    }
 }

@@ -89,7 +89,7 @@ record Dispatcher(
     private @Nullable Ticket proceed(Runner runner, long now) {
         Slot slot = runner.slot();
         try {
-            endBusy(slot, now);
+            endBusy(slot, true, now);
             if (runner.status() == Status.RETIRED
                     || (runner.hasWorked() && settings.get().kind() == PoolKind.VIRTUAL)) {
                 // A virtual thread serves one task.
@@ -103,14 +103,14 @@ record Dispatcher(
         return slot.ticket();
     }
 
-    private void endBusy(Slot slot, long now) {
+    private void endBusy(Slot slot, boolean steers, long now) {
         if (slot.isBusy()) {
             boolean counts = !slot.isLongLived();
             long busyTime = Math.max(0, now - slot.startedAt());
             slot.endBusy(now);
             if (counts) {
                 stats.countFinished(busyTime, now);
-                overload.finished(slot, busyTime, now);
+                overload.finished(slot, busyTime, steers, now);
             }
         }
     }
@@ -133,12 +133,12 @@ record Dispatcher(
             }
             // The housekeeper is late, or the deadline passed while the runner woke.
             allocator.grant(ticket);
-            drops.drop(ticket, refusals.loss(Reason.EXPIRED, now), now);
+            drops.drop(ticket, refusals.loss(Reason.EXPIRED, ticket, now), now);
         }
         return false;
     }
 
-    private void start(Ticket ticket, Slot slot, long now) {
+    void start(Ticket ticket, Slot slot, long now) {
         allocator.start(ticket, slot, now);
         alarm.keepRunning(now);
         alarm.setBy(slot.startedAt() + settings.get().runTimeout());
@@ -165,7 +165,7 @@ record Dispatcher(
         Delivery delivery = release(slot, completion, end);
         allocator.detach(slot);
         try {
-            endBusy(slot, end);
+            endBusy(slot, !completion.wasRefused(), end);
         } catch (Error exhausted) {
             // The forecast misses one run time.
         }
@@ -204,7 +204,7 @@ record Dispatcher(
         // Where some runner lives, it will come to these tickets. One that cannot be dropped waits for the next try.
         Ticket ticket = allocator.firstGranted();
         if (runners.size() == 0 && ticket != null && ticket.isDroppable()) {
-            drops.drop(ticket, refusals.loss(Reason.NO_THREAD, now), now);
+            drops.drop(ticket, refusals.loss(Reason.NO_THREAD, ticket, now), now);
         }
         return Simple.ACCEPTED;
     }

@@ -43,8 +43,10 @@ record DropHandler(
     }
 
     void interrupt(Slot slot) {
-        actions.add(Action.Kind.INTERRUPT, slot::sendInterrupt);
-        slot.requestInterrupt();
+        if (slot.isInterruptible()) {
+            actions.add(Action.Kind.INTERRUPT, slot::sendInterrupt);
+            slot.requestInterrupt();
+        }
     }
 
     /** Settles a ticket as cancelled, and ends its schedule. Returns false if it had an outcome already. */
@@ -55,8 +57,10 @@ record DropHandler(
             return false;
         }
         // The thread of a fork-join task may be helping with the forks of any other.
-        boolean interrupts =
-                mayInterrupt && state == Ticket.RUNNING && settings.get().kind() != PoolKind.FORK_JOIN;
+        boolean interrupts = mayInterrupt
+                && state == Ticket.RUNNING
+                && !ticket.isCall()
+                && settings.get().kind() != PoolKind.FORK_JOIN;
         Slot slot = interrupts ? requireNonNull(ticket.slot()) : null;
         // The canceller sends the interrupt after the notice, unless the notice may block.
         Action interrupt = slot == null
@@ -87,6 +91,8 @@ record DropHandler(
         Runnable notice = ticket.lossNotice();
         if (notice != null) {
             actions.add(Action.Kind.CALLBACK, notice);
+        } else if (ticket.isCall() && ticket.isWaiting() && ticket.callWait().parksItsCaller()) {
+            actions.add(ticket.callWait().signal());
         }
     }
 }

@@ -66,7 +66,7 @@ final class Housekeeper {
         Loss loss = null;
         Ticket ticket = allocator.firstToExpire();
         for (int i = 0; i < BATCH && ticket != null && ticket.deadline() <= now; i++) {
-            loss = loss != null ? loss : refusals.loss(Reason.EXPIRED, now);
+            loss = refusals.sameOrNew(loss, Reason.EXPIRED, ticket, now);
             drops.drop(ticket, loss, now);
             ticket = allocator.firstToExpire();
         }
@@ -89,7 +89,7 @@ final class Housekeeper {
             if (slot.startedAt() + timeout > now) {
                 next = Math.min(next, slot.startedAt() + timeout);
             } else {
-                loss = loss != null ? loss : refusals.loss(Reason.TIMED_OUT, now);
+                loss = refusals.sameOrNew(loss, Reason.TIMED_OUT, ticket, now);
                 drops.timeOut(ticket, slot, loss, now);
             }
         }

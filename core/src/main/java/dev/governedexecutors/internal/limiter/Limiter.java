@@ -43,6 +43,10 @@ import org.jspecify.annotations.Nullable;
  * can tell: slots change hands only under the limiter's lock, in order of arrival, and an exact operation empties the
  * submission queue first.
  *
+ * <p><b>A call brings its own slot.</b> It waits in the same queue as a task, but whoever frees a slot for it starts it, in
+ * the same hold of the lock, and signals it afterwards. So a call that gives up either withdraws under the lock, or finds
+ * that it has started and must finish. No slot can be left with nobody to release it.
+ *
  * <p><b>Invariants.</b> Every holder of the limiter's lock restores these before it releases the lock:
  *
  * <ul>
@@ -133,7 +137,7 @@ public final class Limiter extends Padded {
         if (options.key() != null) {
             keys.acquire(ticket);
         }
-        Offer offer = options.longLived() ? Offer.DECLINED : submissions.offer(ticket, options);
+        Offer offer = options.neverQueues() ? Offer.DECLINED : submissions.offer(ticket, options);
         if (offer == Offer.DECLINED) {
             return admitExactly(ticket, options, whenFull.apply(ticket, options), now);
         }
@@ -141,6 +145,79 @@ public final class Limiter extends Padded {
             refresh();
         }
         return Simple.ACCEPTED;
+    }
+
+    /**
+     * Starts a call in the slot that it brings, if the limit allows. The caller must then {@link #finish} it. Otherwise
+     * nothing is counted, and the ticket is spent.
+     */
+    public boolean tryStart(Ticket call, TaskOptions options, Slot slot) {
+        if (options.deadline() <= 0) {
+            return false;
+        }
+        long now = ticker.now();
+        call.setAcceptedAt(now);
+        StackReserve.require(now);
+        if (options.key() != null) {
+            keys.acquire(call);
+        } else {
+            lock.lock();
+            try {
+                if (state.hasNoRunner()) {
+                    return state.calls.tryStart(call, slot, now);
+                }
+            } finally {
+                lock.unlock();
+                alarm.flush();
+            }
+        }
+        return exactly(Caller.WORKER, now, (all, time) -> all.calls.tryStart(call, slot, time));
+    }
+
+    /** Judges a call that has a {@link CallWait}. One that is accepted and gets its signal must be {@linkplain #finish finished}. */
+    public Admission admitCall(Ticket call, TaskOptions options, WhenFull whenFull) {
+        long now = stamp(call, options);
+        if (options.key() != null) {
+            keys.acquire(call);
+        }
+        return admitExactly(call, options, call.whyItCannotWait() == null ? whenFull : WhenFull.REFUSE, now);
+    }
+
+    /** Cancels a call that still waits. Returns false if it has started or was dropped. */
+    public boolean withdraw(Ticket call) {
+        return exactly(Caller.WORKER, (all, now) -> call.isWaiting() && all.drops.cancel(call, call, false));
+    }
+
+    /** Ends a call. It never throws. If it returns true, the caller must deliver the result, and then call {@link #delivered}. */
+    public boolean finish(Slot slot, Completion completion, long now) {
+        Runner toWake = null;
+        Action deferred = null;
+        lock.lock();
+        try {
+            boolean undelivered = state.dispatcher.releaseAndDetach(slot, completion, now);
+            state.countDeliveringCalls(undelivered ? 1 : 0);
+            toWake = state.restoreAfterCall();
+            deferred = state.actions.take(Caller.WORKER);
+            return undelivered;
+        } finally {
+            lock.unlock();
+            afterUnlock(toWake, deferred, Caller.WORKER);
+        }
+    }
+
+    /** Never throws. */
+    public void delivered() {
+        boolean awaited;
+        lock.lock();
+        try {
+            state.countDeliveringCalls(-1);
+            awaited = lifecycle.awaitsIdle();
+        } finally {
+            lock.unlock();
+        }
+        if (awaited) {
+            refresh();
+        }
     }
 
     /** For tests of applications: has the submitter run the ticket, whatever room there is. */
@@ -276,7 +353,7 @@ public final class Limiter extends Padded {
         return tryExactly(Caller.TIMER, (all, now) -> {
             boolean droppable = ticket.state() == Ticket.QUEUED && ticket.isDroppable();
             if (droppable) {
-                all.drops.drop(ticket, all.refusals.starvation(cycle, now), now);
+                all.drops.drop(ticket, all.refusals.starvation(ticket, cycle, now), now);
             }
             return droppable;
         });

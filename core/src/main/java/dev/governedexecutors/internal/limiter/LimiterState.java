@@ -37,6 +37,7 @@ final class LimiterState {
     final DropHandler drops;
     final AdmissionController admission;
     final Dispatcher dispatcher;
+    final CallDispatcher calls;
     final ShutdownHandler shutdown;
 
     private final Ticker ticker;
@@ -47,6 +48,9 @@ final class LimiterState {
     private final LossLog log;
     private final SamplingTrigger sampling;
     private final Housekeeper housekeeper;
+
+    /** Asynchronous calls that have ended, and whose futures are being completed. */
+    private int deliveringCalls;
 
     /** Whether the last attempt to restore the invariants had to leave something for the housekeeper. */
     private boolean behind;
@@ -98,6 +102,7 @@ final class LimiterState {
                 new CompletionRate(),
                 log,
                 alarm);
+        calls = new CallDispatcher(lifecycle, allocator, dispatcher, refusals, drops, actions);
         shutdown = new ShutdownHandler(settings, lifecycle, allocator, queue, schedules, runners, refusals, drops);
         housekeeper = new Housekeeper(settings, allocator, schedules, runners, dispatcher, refusals, drops);
     }
@@ -131,6 +136,9 @@ final class LimiterState {
                 alarm.keepRunning(now);
             }
         }
+        if (ticket.isCall()) {
+            return answer;
+        }
         if (answer == Simple.ACCEPTED) {
             acceptDeadlinesLike(options);
             Runner runner = runners.startSponsored();
@@ -145,7 +153,7 @@ final class LimiterState {
     }
 
     private void acceptDeadlinesLike(TaskOptions options) {
-        if (options.deadline() < Ticker.NEVER && !options.longLived()) {
+        if (options.deadline() < Ticker.NEVER && !options.neverQueues()) {
             long least = options.deadline() - options.deadline() / 4;
             long bound = (long) allocator.limit()
                     - runners.heldUpByCallbacks()
@@ -224,6 +232,7 @@ final class LimiterState {
 
     private boolean isIdle(Caller caller) {
         return allocator.held() == 0
+                && deliveringCalls == 0
                 && !runners.isDelivering()
                 && !actions.hasBackgroundCallbacks(caller)
                 && submissions.peek() == null
@@ -246,6 +255,9 @@ final class LimiterState {
         try {
             allocator.grantFreeSlots();
             if ((!blocked.isEmpty() || lifecycle.state() == State.SHUTTING_DOWN) && answerAndClose()) {
+                retryIn = 0;
+            }
+            if (allocator.firstGrantedCall() != null && calls.startGranted(ticker.now())) {
                 retryIn = 0;
             }
             runners.keepOne(schedules.size() > 0 && !settings.get().daemon() && lifecycle.state() != State.SUSPENDED);
@@ -278,11 +290,31 @@ final class LimiterState {
     /** Like {@link #restoreInvariants}, after a runner has ended one ticket and started the next. That seldom changes more. */
     @Nullable
     Runner restoreAfterHandOver() {
-        if (!steady || allocator.granted() > 0 || (allocator.queued() > 0 && allocator.hasFreeSlot())) {
+        if (!steady
+                || allocator.granted() > 0
+                || allocator.firstGrantedCall() != null
+                || (allocator.queued() > 0 && allocator.hasFreeSlot())) {
             return restoreInvariants(Caller.WORKER);
         }
         submissions.publishHeld(allocator.held());
         return runners.appointStandby();
+    }
+
+    /** Without a runner the submission queue is closed and empty, so the limiter's lock alone gives exact figures. */
+    boolean hasNoRunner() {
+        return runners.size() == 0;
+    }
+
+    void countDeliveringCalls(int change) {
+        deliveringCalls += change;
+    }
+
+    /** Like {@link #restoreInvariants}, after a call has ended. With no runner and nobody waiting, that changes nothing more. */
+    @Nullable
+    Runner restoreAfterCall() {
+        return steady && hasNoRunner() && allocator.queued() == 0 && !lifecycle.awaitsIdle()
+                ? null
+                : restoreInvariants(Caller.WORKER);
     }
 
     /** Answers blocked submitters, and closes the schedules of a limiter that is shutting down. Returns whether more is left. */

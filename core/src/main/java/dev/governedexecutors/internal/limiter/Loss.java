@@ -15,7 +15,7 @@ public final class Loss {
         this.details = details;
     }
 
-    RefusalDetails details() {
+    public RefusalDetails details() {
         return details;
     }
 

@@ -86,11 +86,17 @@ final class OverloadController {
         }
     }
 
-    /** A slot is no longer busy with a ticket that was not long-lived. */
-    void finished(Slot slot, long busyTime, long now) {
+    /**
+     * A slot is no longer busy with a ticket that was not long-lived.
+     *
+     * @param steers whether the adaptive limit should hear of it
+     */
+    void finished(Slot slot, long busyTime, boolean steers, long now) {
         predictor.record(busyTime, limit.get());
         Cohort cohort = slot.takeCohort();
-        if (adaptive != null) {
+        if (!steers && cohort != null) {
+            cohort.withdraw();
+        } else if (steers && adaptive != null) {
             if (cohort != null) {
                 cohort.ended(busyTime);
             }

@@ -125,8 +125,7 @@ final class RunnerRegistry {
     }
 
     private boolean isShort() {
-        return (!isComplete() && available() < allocator.active() - allocator.runningWithoutRunner())
-                || (size == 0 && keepsOne);
+        return (!isComplete() && available() < allocator.activeOnRunners()) || (size == 0 && keepsOne);
     }
 
     /** The shared timer is a daemon, so a process that only has schedules would exit unless one runner stayed. */

@@ -46,12 +46,14 @@ record ShutdownHandler(
 
     /** Drops a batch of whatever has not started, after showing each ticket to the caller. Returns whether more may be left. */
     boolean dropUnstarted(Consumer<Ticket> beforeDrop, long now) {
-        Loss loss = refusals.loss(Reason.SHUTDOWN, now);
+        Loss loss = null;
         for (int i = 0; i < Housekeeper.BATCH; i++) {
-            Ticket ticket = allocator.granted() > 0 ? allocator.firstGranted() : (Ticket) queue.oldest();
+            Ticket ticket = allocator.granted() > 0 ? allocator.firstGranted() : allocator.firstGrantedCall();
+            ticket = ticket != null ? ticket : (Ticket) queue.oldest();
             if (ticket == null) {
                 return lifecycle.state() == State.SHUTTING_DOWN && closeSchedules(false, beforeDrop, now);
             }
+            loss = refusals.sameOrNew(loss, Reason.SHUTDOWN, ticket, now);
             beforeDrop.accept(ticket);
             Schedule schedule = ticket.schedule();
             if (schedule != null && schedule.isPeriodic() && lifecycle.state() == State.SHUTTING_DOWN) {
@@ -75,7 +77,7 @@ record ShutdownHandler(
             if (ticket == null) {
                 return false;
             }
-            loss = loss != null ? loss : refusals.loss(Reason.SHUTDOWN, now);
+            loss = refusals.sameOrNew(loss, Reason.SHUTDOWN, ticket, now);
             if (!ticket.isWaiting()) {
                 // A run in progress finishes, and counts by its own result.
                 schedules.end(requireNonNull(ticket.schedule()));

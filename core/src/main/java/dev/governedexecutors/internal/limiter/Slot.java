@@ -29,6 +29,11 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
     /** Outside the lock: interrupts the holder, unless it has cleared the request. */
     protected abstract void sendInterrupt();
 
+    /** False if the thread that holds it is not the pool's. */
+    public boolean isInterruptible() {
+        return true;
+    }
+
     public final @Nullable Ticket ticket() {
         return ticket;
     }

@@ -30,6 +30,8 @@ final class SlotAllocator extends Padded {
 
     private final LinkedQueue<QueueEntry> granted = new LinkedQueue<>();
 
+    private final WaitingCalls calls = new WaitingCalls();
+
     /** The queued and granted tickets that can expire. */
     private final SortedQueue<Ticket> deadlines = new SortedQueue<>();
 
@@ -81,12 +83,17 @@ final class SlotAllocator extends Padded {
         return attached;
     }
 
+    /** The slots in use that need a runner, or have one. */
+    int activeOnRunners() {
+        return granted.size() + running - attached;
+    }
+
     int lingering() {
         return lingering;
     }
 
     int active() {
-        return granted.size() + running;
+        return granted.size() + calls.granted().size() + running;
     }
 
     int queued() {
@@ -112,6 +119,15 @@ final class SlotAllocator extends Padded {
     @Nullable
     Ticket firstGranted() {
         return (Ticket) granted.first();
+    }
+
+    @Nullable
+    Ticket firstGrantedCall() {
+        return (Ticket) calls.granted().first();
+    }
+
+    WaitingCalls calls() {
+        return calls;
     }
 
     /** A ticket that waited for its key or for its priority is granted after younger ones, so this looks at all. */
@@ -156,6 +172,15 @@ final class SlotAllocator extends Padded {
         alarm.keepRunning(now);
     }
 
+    /** Accepts a call, if a slot and the turn of its key are free. The caller must {@link #start} it. */
+    boolean tryAcceptAtOnce(Ticket call) {
+        if (!hasFreeSlot() || !queue.tryTakeTurn(call)) {
+            return false;
+        }
+        stats.countDirectSubmission();
+        return true;
+    }
+
     /** Accepts a run of a schedule. Its lateness counts as its wait. */
     void acceptRun(Ticket ticket, long now) {
         Schedule schedule = requireNonNull(ticket.schedule());
@@ -171,6 +196,9 @@ final class SlotAllocator extends Padded {
             queue.add(ticket);
             ticket.setState(Ticket.QUEUED);
             queuedRuns += ticket.schedule() == null ? 0 : 1;
+            if (ticket.isCall()) {
+                calls.enqueued(ticket);
+            }
         }
         if (ticket.expires()) {
             deadlines.add(requireNonNull(ticket.deadlineNode()));
@@ -186,16 +214,29 @@ final class SlotAllocator extends Padded {
 
     private @Nullable Ticket pollQueue() {
         Ticket ticket = (Ticket) queue.poll();
-        queuedRuns -= ticket == null || ticket.schedule() == null ? 0 : 1;
+        if (ticket != null) {
+            dequeued(ticket);
+        }
         return ticket;
+    }
+
+    private void dequeued(Ticket ticket) {
+        queuedRuns -= ticket.schedule() == null ? 0 : 1;
+        if (ticket.isCall()) {
+            calls.dequeued(ticket);
+        }
+    }
+
+    private LinkedQueue<QueueEntry> grantedLike(Ticket ticket) {
+        return ticket.isCall() ? calls.granted() : granted;
     }
 
     void grant(Ticket ticket) {
         ticket.setState(Ticket.GRANTED);
-        granted.add(ticket);
+        grantedLike(ticket).add(ticket);
     }
 
-    /** Takes the next ticket that has or can have a slot. The caller must {@link #start} or {@link #grant} it. */
+    /** Takes the next task that has or can have a slot, and grants the calls before it. The caller must {@link #start} or {@link #grant} it. */
     @Nullable
     Ticket takeNext() {
         Ticket ticket = firstGranted();
@@ -206,8 +247,16 @@ final class SlotAllocator extends Padded {
         if (!hasFreeSlot()) {
             return null;
         }
-        ticket = queue.size() == 0 ? null : pollQueue();
-        return ticket != null ? ticket : takeSubmitted();
+        while (queue.size() > 0 && (ticket = pollQueue()) != null) {
+            if (!ticket.isCall()) {
+                return ticket;
+            }
+            grant(ticket);
+            if (!hasFreeSlot()) {
+                return null;
+            }
+        }
+        return takeSubmitted();
     }
 
     private @Nullable Ticket takeSubmitted() {
@@ -231,10 +280,10 @@ final class SlotAllocator extends Padded {
 
     private boolean removeIfWaiting(Ticket ticket) {
         if (ticket.state() == Ticket.GRANTED) {
-            granted.remove(ticket);
+            grantedLike(ticket).remove(ticket);
         } else if (ticket.state() == Ticket.QUEUED) {
             queue.remove(ticket);
-            queuedRuns -= ticket.schedule() == null ? 0 : 1;
+            dequeued(ticket);
         } else {
             return false;
         }

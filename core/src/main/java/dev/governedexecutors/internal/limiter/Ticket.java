@@ -3,6 +3,7 @@ package dev.governedexecutors.internal.limiter;
 import dev.governedexecutors.internal.collections.SortedQueue;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.concurrent.VarHandles;
+import dev.governedexecutors.internal.limiter.RefusalDetails.Shortage;
 import dev.governedexecutors.internal.queue.QueueEntry;
 import dev.governedexecutors.internal.queue.TaskOptions;
 import dev.governedexecutors.spi.Acceptance;
@@ -46,6 +47,8 @@ public abstract class Ticket extends QueueEntry {
     private static final int LONG_LIVED = 1;
     private static final int FOLLOW_UP = 2;
     private static final int UNDROPPABLE = 4;
+    private static final int IMMEDIATE = 8;
+    private static final int CALL = 16;
 
     private final byte traits;
     private byte state;
@@ -68,14 +71,21 @@ public abstract class Ticket extends QueueEntry {
     }
 
     protected Ticket(TaskOptions options) {
+        this(options, false);
+    }
+
+    /** @param call whether it brings its own slot, and so needs no runner */
+    protected Ticket(TaskOptions options, boolean call) {
         super(options);
-        this.traits = options.acceptance() == Acceptance.ORDINARY ? 0 : traitsOf(options);
+        this.traits =
+                (byte) ((call ? CALL : 0) | (options.acceptance() == Acceptance.ORDINARY ? 0 : traitsOf(options)));
     }
 
     private static byte traitsOf(TaskOptions options) {
         boolean undroppable = options.exceedsCapacity() || options.acceptance() == Acceptance.UNDROPPABLE;
         return (byte) ((options.longLived() ? LONG_LIVED : 0)
                 | (options.followUp() ? FOLLOW_UP : 0)
+                | (options.acceptance() == Acceptance.IMMEDIATE ? IMMEDIATE : 0)
                 | (undroppable ? UNDROPPABLE : 0));
     }
 
@@ -114,6 +124,23 @@ public abstract class Ticket extends QueueEntry {
         return null;
     }
 
+    /** Only for a call that has been offered to the queue. */
+    protected CallWait callWait() {
+        throw new IllegalStateException("This ticket is no waiting call.");
+    }
+
+    public final boolean isCall() {
+        return (traits & CALL) != 0;
+    }
+
+    /** Why it must have a slot at once, if it must. */
+    final @Nullable Shortage whyItCannotWait() {
+        if (isCall() && !isLongLived()) {
+            return callWait().terms().whyNot();
+        }
+        return isLongLived() ? Shortage.SLOTS : (traits & IMMEDIATE) != 0 ? Shortage.NESTED : null;
+    }
+
     public final boolean isLongLived() {
         return (traits & LONG_LIVED) != 0;
     }
@@ -141,6 +168,13 @@ public abstract class Ticket extends QueueEntry {
         setAcceptedAt(now);
         if (allowed < Ticker.NEVER && !isLongLived()) {
             deadline = new SortedQueue.Node<>(this, now + allowed);
+        }
+    }
+
+    /** Before it is placed: brings its deadline forward to that time. */
+    final void expireBy(long time) {
+        if (time < deadline()) {
+            deadline = new SortedQueue.Node<>(this, time);
         }
     }
 

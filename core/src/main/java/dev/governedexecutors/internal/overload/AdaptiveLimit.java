@@ -99,6 +99,7 @@ public final class AdaptiveLimit {
                 return true;
             }
         }
+        closed = closed == null || closed.isEmpty() ? null : closed;
         endedSinceDecision += closed == null ? 0 : 1;
         if (closed == null || !closed.hasEnded(now, mean, horizon)) {
             return false;

@@ -29,6 +29,15 @@ public final class Cohort {
         runs.add(run);
     }
 
+    /** One of its tasks has ended in a way that says nothing about the limit. */
+    public void withdraw() {
+        size--;
+    }
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
     boolean isLargeEnough() {
         return size >= leastSize;
     }

@@ -33,6 +33,13 @@ public abstract class QueueEntry extends LinkedQueue.Node<QueueEntry> {
         return position == null ? null : position.options().tenant();
     }
 
+    /** It runs the key's {@code equals}, so no lock may be held. */
+    public final boolean hasKey(Key key) {
+        Position known = position;
+        Key own = known == null ? null : known.options().key();
+        return own != null && own.hash() == key.hash() && own.matches(key);
+    }
+
     final @Nullable Position position() {
         return position;
     }

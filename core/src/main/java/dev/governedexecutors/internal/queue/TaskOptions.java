@@ -41,6 +41,11 @@ public record TaskOptions(
         return acceptance == Acceptance.LONG_LIVED;
     }
 
+    /** Whether its tasks get a slot at once or not at all. */
+    public boolean neverQueues() {
+        return longLived() || acceptance == Acceptance.IMMEDIATE;
+    }
+
     /** Whether nobody would retry its tasks. */
     public boolean followUp() {
         return acceptance == Acceptance.BEST_EFFORT || exceedsCapacity();

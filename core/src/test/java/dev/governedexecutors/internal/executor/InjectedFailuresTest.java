@@ -151,7 +151,7 @@ class InjectedFailuresTest {
             PoolView view = random.nextInt(3) == 0 ? pool.withKey(random.nextInt(2)) : pool;
             view = random.nextInt(4) == 0 ? view.withPriority(random.nextInt(3)).withTenant(random.nextInt(2)) : view;
             view = random.nextInt(4) == 0 ? view.withDeadline(ofMillis(900)) : view;
-            int way = random.nextInt(pool instanceof GovernedScheduler ? 8 : 5);
+            int way = random.nextInt(pool instanceof GovernedScheduler ? 8 : 7);
             if (way == 0) {
                 view.execute(theirs);
                 accepted.add(theirs);
@@ -166,6 +166,12 @@ class InjectedFailuresTest {
                 if (answer instanceof Admission.Blocked waiting) {
                     blocked.put(waiting, theirs);
                 }
+            } else if (way > 4 && !(pool instanceof GovernedScheduler)) {
+                accepted.add(view.callAsync(() -> {
+                    CompletableFuture<Integer> stage = new CompletableFuture<>();
+                    engine.clock.at(engine.clock.now() + 300_000_000, () -> stage.complete(1));
+                    return body.call() > 0 && way == 5 ? stage : CompletableFuture.completedFuture(1);
+                }));
             } else if (way == 5) {
                 periodic.add(((GovernedScheduler) pool).scheduleAtFixedRate(() -> {}, 100, 700, MILLISECONDS));
             } else if (way > 5) {

@@ -16,6 +16,7 @@ import dev.governedexecutors.PoolView;
 import dev.governedexecutors.Refusal;
 import dev.governedexecutors.RejectionPolicy;
 import dev.governedexecutors.internal.executor.ReferencePool.Job;
+import dev.governedexecutors.internal.executor.ReferencePool.Way;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -36,7 +38,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Seeded random operations on a real pool and on {@link ReferencePool}, which must agree after each: on every count, on
- * which tasks are running, and on which futures are done. {@code -Dmodel.seeds} makes it longer.
+ * which tasks are running, and on which futures are done. The kinds that take calls get a mix of tasks, calls and asynchronous calls. {@code -Dmodel.seeds} makes it longer.
  */
 class ModelTest extends OnAFakeClock {
     private static final int STEPS = 120;
@@ -57,6 +59,23 @@ class ModelTest extends OnAFakeClock {
         volatile boolean throwing;
         volatile Future<?> future;
         Background blockedSubmitter;
+        Background caller;
+        final CompletableFuture<Object> stage = new CompletableFuture<>();
+        final AtomicInteger asyncStarts = new AtomicInteger();
+
+        CompletableFuture<Object> startAsync() {
+            asyncStarts.incrementAndGet();
+            return stage;
+        }
+
+        int starts() {
+            return hold.entered() + asyncStarts.get();
+        }
+
+        void release() {
+            hold.release();
+            boolean unused = throwing ? stage.completeExceptionally(new IllegalStateException()) : stage.complete(null);
+        }
 
         @Override
         public void run() {
@@ -132,9 +151,14 @@ class ModelTest extends OnAFakeClock {
                 agree();
             }
             pool.shutdownNow();
-            bodies.values().forEach(body -> body.hold.release());
+            bodies.values().forEach(Body::release);
             assertThat(pool.awaitTermination(30, TimeUnit.SECONDS)).isTrue();
             assertThat(bodies.values()).allMatch(body -> body.future == null || body.future.isDone());
+            for (Body body : bodies.values()) {
+                if (body.caller != null) {
+                    body.caller.thread().join();
+                }
+            }
         }
 
         /** A time in the near future that no other deadline or schedule has, so that their order is plain. */
@@ -160,12 +184,18 @@ class ModelTest extends OnAFakeClock {
                 return;
             }
             PoolView view = randomView(job);
-            int way = random.nextInt(4);
+            boolean takesCalls = kind == PoolKind.PLATFORM || kind == PoolKind.VIRTUAL;
+            int way = random.nextInt(takesCalls && !job.longLived ? 8 : 4);
+            job.way = way < 4 ? Way.TASK : way < 6 ? Way.CALL : Way.ASYNC_CALL;
             story.add("submit " + way + ": key " + job.key + ", lane " + job.lane() + ", long " + job.longLived);
             boolean queues = !model.canStart(job);
-            Runnable submission = way == 0
-                    ? () -> view.tryExecute(body)
-                    : way == 1 ? () -> view.execute(body) : () -> body.future = view.submit(body);
+            Runnable submission = switch (way) {
+                case 0 -> () -> view.tryExecute(body);
+                case 1 -> () -> view.execute(body);
+                case 2, 3 -> () -> body.future = view.submit(body);
+                case 4, 5 -> () -> call(view, body);
+                default -> () -> body.future = view.callAsync(body::startAsync);
+            };
             if (job.expiresAt != ReferencePool.NONE && queues) {
                 // Whether it would start in time is a prediction, which the reference does not make.
                 long before = pool.snapshot().tasks().rejected(Refusal.Reason.DEADLINE);
@@ -178,15 +208,26 @@ class ModelTest extends OnAFakeClock {
                 return;
             }
             model.submit(job, way != 0);
-            if (model.blocked.contains(job)) {
+            if (model.blocked.contains(job) && job.way == Way.TASK) {
                 body.blockedSubmitter = background(() -> attempt(submission));
                 Thread thread = body.blockedSubmitter.thread();
-                await(() -> LockSupport.getBlocker(thread) != null
-                        && Stream.of(thread.getStackTrace())
-                                .anyMatch(frame -> frame.getClassName().endsWith("Admission$Blocked")));
+                await(() -> isBlocked(thread));
             } else {
                 attempt(submission);
             }
+        }
+
+        private static boolean isBlocked(Thread thread) {
+            return LockSupport.getBlocker(thread) != null
+                    && Stream.of(thread.getStackTrace())
+                            .anyMatch(frame -> frame.getClassName().endsWith("Admission$Blocked"));
+        }
+
+        /** Returns once the pool has judged the call. */
+        private void call(PoolView view, Body body) {
+            long before = pool.snapshot().tasks().submitted();
+            body.caller = background(() -> view.run(body::run));
+            await(() -> pool.snapshot().tasks().submitted() > before || isBlocked(body.caller.thread()));
         }
 
         private PoolView randomView(Job job) {
@@ -230,19 +271,22 @@ class ModelTest extends OnAFakeClock {
                 story.add("finish " + index);
                 body.throwing = random.nextInt(4) == 0;
                 model.finish(job, body.throwing);
-                body.hold.release();
+                body.release();
             }
         }
 
         private void cancel() {
             List<Job> open = bodies.keySet().stream()
-                    .filter(job -> job.outcome == null && bodies.get(job).future != null)
+                    .filter(job -> job.outcome == null
+                            && (bodies.get(job).future != null || (job.way == Way.CALL && model.queue.contains(job))))
                     .toList();
             if (!open.isEmpty()) {
                 Job job = open.get(random.nextInt(open.size()));
                 story.add("cancel queued " + model.queue.indexOf(job) + " active " + model.active.indexOf(job));
                 model.cancel(job);
-                if (bodies.get(job).future instanceof CompletableFuture<?> future && random.nextBoolean()) {
+                if (job.way == Way.CALL) {
+                    bodies.get(job).caller.thread().interrupt();
+                } else if (bodies.get(job).future instanceof CompletableFuture<?> future && random.nextBoolean()) {
                     assertThat(future.complete(null)).isTrue();
                 } else {
                     assertThat(bodies.get(job).future.cancel(random.nextBoolean()))
@@ -280,9 +324,11 @@ class ModelTest extends OnAFakeClock {
         private List<Object> expected() {
             List<String> tasks = new ArrayList<>();
             bodies.forEach((job, body) -> {
-                boolean ran = model.active.contains(job) || (job.outcome != null && body.hold.entered() > 0);
-                tasks.add(
-                        describe(ran ? 1 : 0, body.future != null && job.outcome != null, model.blocked.contains(job)));
+                boolean ran = model.active.contains(job) || (job.outcome != null && body.starts() > 0);
+                tasks.add(describe(
+                        ran ? 1 : 0,
+                        body.future != null && job.outcome != null,
+                        model.blocked.contains(job) && job.way == Way.TASK));
             });
             return List.of(model.active.size(), model.queue.size(), model.outcomes, tasks);
         }
@@ -301,7 +347,7 @@ class ModelTest extends OnAFakeClock {
             outcomes.values().removeIf(count -> count == 0);
             List<String> each = bodies.values().stream()
                     .map(body -> describe(
-                            body.hold.entered(),
+                            body.starts(),
                             body.future != null && body.future.isDone(),
                             body.blockedSubmitter != null
                                     && !body.blockedSubmitter.done().isDone()))

@@ -10,11 +10,12 @@ import dev.governedexecutors.spi.PoolHost;
 /** For tests with real threads, where the test moves the time. */
 abstract class OnAFakeClock extends PoolTestBase {
     final FakeTimer clock = new FakeTimer();
+    PoolHost host = new PoolHost() {};
 
     @Override
     protected GovernedExecutor start(PoolBuilder builder) {
         PoolSettings settings = builder.settings();
         clock.runBackgroundWorkAtOnce();
-        return track(Pools.start(settings, null, new PoolHost() {}, clock));
+        return track(Pools.start(settings, null, host, clock));
     }
 }

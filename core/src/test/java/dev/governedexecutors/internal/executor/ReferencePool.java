@@ -31,7 +31,14 @@ final class ReferencePool {
     /** Pairs of priority and tenant that have a ready task, in the order of their turns. */
     private final List<List<Object>> roundRobin = new ArrayList<>();
 
+    enum Way {
+        TASK,
+        CALL,
+        ASYNC_CALL
+    }
+
     static final class Job {
+        Way way = Way.TASK;
         Integer key;
         int priority;
         String tenant;
@@ -56,7 +63,13 @@ final class ReferencePool {
         Job victim = queue.stream()
                 .min(Comparator.comparingInt(each -> each.priority))
                 .orElse(null);
-        if (applies && policy == RejectionPolicy.CALLER_RUNS && job.key == null) {
+        Job lesser = lesserCallThan(job);
+        if (applies && policy == RejectionPolicy.BLOCK && job.way == Way.ASYNC_CALL) {
+            accept(job);
+            settle();
+        } else if (applies && lesser != null) {
+            replace(lesser, job);
+        } else if (applies && policy == RejectionPolicy.CALLER_RUNS && job.key == null && job.way == Way.TASK) {
             end(job, "callerRan");
         } else if (applies && policy == RejectionPolicy.BLOCK) {
             blocked.add(job);
@@ -64,12 +77,24 @@ final class ReferencePool {
                 && policy == RejectionPolicy.DISCARD_OLDEST
                 && victim != null
                 && victim.priority <= job.priority) {
-            leave(victim, "dropped evicted");
-            accept(job);
-            settle();
+            replace(victim, job);
         } else {
             end(job, "rejected " + reason);
         }
+    }
+
+    private Job lesserCallThan(Job job) {
+        return queue.stream()
+                .filter(each -> job.way != Way.TASK && each.way != Way.TASK && each.priority < job.priority)
+                .reduce((older, newer) -> newer.priority <= older.priority ? newer : older)
+                .orElse(null);
+    }
+
+    private void replace(Job victim, Job job) {
+        leave(victim, "dropped evicted");
+        fill();
+        accept(job);
+        settle();
     }
 
     void schedule(Job job) {

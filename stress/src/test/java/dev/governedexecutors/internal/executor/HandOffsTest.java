@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Timeout;
 import org.openjdk.jcstress.JCStress;
 import org.openjdk.jcstress.Options;
 
-/** Runs {@link HandOffs}. jcstress throws if it sees a forbidden outcome. */
+/** Runs {@link HandOffs} and {@link CallHandOffs}. jcstress throws if it sees a forbidden outcome. */
 class HandOffsTest {
     /** Each state is a whole pool, so strides are short. A worker's thread would inherit an actor's affinity. */
     private static final String COMMON = "-v -r jcstress -af NONE -sc false -f 1 -fsm 1 -strideSize 4 -strideCount 4 ";
@@ -24,7 +24,7 @@ class HandOffsTest {
         Options options = new Options((COMMON + (Boolean.getBoolean("stress.long") ? LONG : QUICK)).split(" ", -1));
         assertThat(options.parse()).isTrue();
         JCStress races = new JCStress(options);
-        assertThat(races.getTests()).hasSize(6);
+        assertThat(races.getTests()).hasSize(10);
         races.run();
     }
 }

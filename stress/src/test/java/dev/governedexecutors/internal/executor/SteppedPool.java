@@ -1,5 +1,8 @@
 package dev.governedexecutors.internal.executor;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import dev.governedexecutors.spi.Permit;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
@@ -16,7 +19,7 @@ import org.jetbrains.lincheck.datastructures.Validate;
 /** The real engine as Lincheck drives it: no thread starts, and each step of a worker is an operation. */
 public final class SteppedPool {
     private static final int SLOTS = 2;
-    private static final int PLACES = 1;
+    private static final int PLACES = 2;
     private static final PoolSettings SETTINGS = GovernedExecutor.builder("stepped")
             .maxSize(SLOTS)
             .coreSize(SLOTS)
@@ -36,6 +39,11 @@ public final class SteppedPool {
 
     /** Has the key's turn, and runs until it is cancelled. */
     private final Future<?> endless = pool.withKey("key").submit(new Job(0));
+
+    /** Waits for that key, and then keeps its slot. */
+    private final Future<?> asyncCall = pool.withKey("key").callAsync(CompletableFuture::new);
+
+    private Permit permit;
 
     private void launch(Runnable worker, Runnable abandon) {
         ((Worker) worker).setThread(NEVER_STARTED);
@@ -67,11 +75,34 @@ public final class SteppedPool {
         Task task = tasks[worker];
         if (task == null) {
             task = workers.get(worker).takeTask();
-        } else if (task.future() == null || pool.snapshot().lingering() > 0) {
+        } else if (task.future() == null || task.future().isCancelled()) {
             task = workers.get(worker).runTask(task);
         }
         tasks[worker] = task;
         return task == null ? -1 : task.future() != null ? 0 : ((Job) task.original()).number();
+    }
+
+    /** A call whose caller cannot wait. It holds its slot until the next such step. */
+    @Operation(nonParallelGroup = "caller")
+    public boolean stepCall() {
+        if (permit != null) {
+            permit.release(null);
+            permit = null;
+            return false;
+        }
+        try {
+            permit = pool.acquire(pool.longLived());
+            permit.leaveThread();
+            return true;
+        } catch (RejectedExecutionException refused) {
+            return false;
+        }
+    }
+
+    /** The asynchronous call may be queued, or may just have been started by whoever freed the key. */
+    @Operation
+    public boolean cancelAsyncCall() {
+        return asyncCall.cancel(false);
     }
 
     @Operation

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolView;
+import dev.governedexecutors.autoconfigure.Governed;
 import dev.governedexecutors.autoconfigure.internal.pools.ExecutorUnwrapper;
 import dev.governedexecutors.autoconfigure.internal.pools.SubmissionScope;
 import dev.governedexecutors.autoconfigure.internal.settings.SettingFault;
@@ -150,7 +151,7 @@ public final class AsyncInterceptor extends AnnotationAsyncExecutionInterceptor 
     private Target find(Method method) {
         Executor executor = executorNamed(nameIn(method));
         HostedPool pool = ExecutorUnwrapper.poolBehind(executor);
-        MethodRoute route = MethodRoute.isOn(method) ? new MethodRoute(method, beans) : null;
+        MethodRoute route = routesTasksOf(method, executor) ? new MethodRoute(method, beans) : null;
         // Start-up has checked this, unless the bean's class could not be known until now.
         List<SettingFault> faults = route == null ? List.of() : route.faultsOn(executor);
         if (!faults.isEmpty()) {
@@ -166,6 +167,13 @@ public final class AsyncInterceptor extends AnnotationAsyncExecutionInterceptor 
                 needsView && executor instanceof PoolView ? pool : null,
                 route,
                 Listeners.scopeFor(method));
+    }
+
+    /** On a method that is also {@link Governed}, the route may be meant for the call alone. */
+    public static boolean routesTasksOf(Method method, @Nullable Executor executor) {
+        boolean governed = AnnotatedElementUtils.hasAnnotation(method, Governed.class)
+                || AnnotatedElementUtils.hasAnnotation(method.getDeclaringClass(), Governed.class);
+        return MethodRoute.isOn(method) && (!governed || executor instanceof PoolView);
     }
 
     private static boolean isListenable(Method method) {

@@ -155,7 +155,7 @@ public final class MethodRoute {
     }
 
     /** The view for one call. */
-    PoolView applyTo(PoolView pool, @Nullable Object[] arguments) {
+    public PoolView applyTo(PoolView pool, @Nullable Object[] arguments) {
         StandardEvaluationContext call = new StandardEvaluationContext() {
             @Override
             public @Nullable Object lookupVariable(String name) {
@@ -172,8 +172,8 @@ public final class MethodRoute {
             return tenantValue == null ? view : view.withTenant(identifier(tenantValue));
         } catch (RuntimeException e) {
             throw new IllegalArgumentException(
-                    "@Routed on " + ClassUtils.getQualifiedMethodName(method)
-                            + " failed, so the call was not submitted: " + e.getMessage(),
+                    "@Routed on " + ClassUtils.getQualifiedMethodName(method) + " failed, so the call was not made: "
+                            + e.getMessage(),
                     e);
         }
     }

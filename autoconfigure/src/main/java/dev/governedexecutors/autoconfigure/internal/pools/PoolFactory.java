@@ -35,11 +35,14 @@ public final class PoolFactory implements SmartInitializingSingleton {
     private static final String CONTEXT_DECORATOR =
             "org.springframework.core.task.support.ContextPropagatingTaskDecorator";
 
+    private static final String WEBFLUX_DISPATCHER = "webHandler";
+
     private final Declarations declarations;
     private final PoolRegistry registry;
     private final ConfigurableListableBeanFactory beans;
     private final ObjectProvider<TaskDecorator> decoratorBeans;
     private final BootsConfiguration boots;
+    private final ParkedThreads parked;
     private final @Nullable ThreadContext context;
     private final Queue<Decorators> ofDeclaredPools = new ConcurrentLinkedQueue<>();
 
@@ -49,12 +52,14 @@ public final class PoolFactory implements SmartInitializingSingleton {
             ConfigurableListableBeanFactory beans,
             ObjectProvider<TaskDecorator> decoratorBeans,
             BootsConfiguration boots,
+            ParkedThreads parked,
             @Nullable ThreadContext context) {
         this.declarations = declarations;
         this.registry = registry;
         this.beans = beans;
         this.decoratorBeans = decoratorBeans;
         this.boots = boots;
+        this.parked = parked;
         this.context = context;
     }
 
@@ -72,8 +77,8 @@ public final class PoolFactory implements SmartInitializingSingleton {
                         .distinct()
                         .toList());
         ofDeclaredPools.add(decorators);
-        SpringHost.Declaration declaration =
-                new SpringHost.Declaration(beans.getBean(ConnectionBudget.class), declared.deadlineHeader());
+        SpringHost.Declaration declaration = new SpringHost.Declaration(
+                beans.getBean(ConnectionBudget.class), declared.deadlineHeader(), requestsOf(name));
         HostedPool pool = (HostedPool) new ConnectionLimits(declarations, beans)
                 .builder(declared)
                 .host(host(name, decorators, declaration))
@@ -81,6 +86,13 @@ public final class PoolFactory implements SmartInitializingSingleton {
         registry.add(pool);
         log.info("{}", describe(pool.settings()));
         return pool;
+    }
+
+    private SpringHost.Requests requestsOf(String pool) {
+        if (declarations.requests().stream().noneMatch(rule -> pool.equals(rule.pool()))) {
+            return SpringHost.Requests.NONE;
+        }
+        return beans.containsBean(WEBFLUX_DISPATCHER) ? SpringHost.Requests.REACTIVE : SpringHost.Requests.SERVLET;
     }
 
     /** What the application gave Boot's scheduler for its errors, if this pool takes that scheduler's place. */
@@ -101,7 +113,7 @@ public final class PoolFactory implements SmartInitializingSingleton {
 
     private SpringHost host(String name, Decorators decorators, SpringHost.@Nullable Declaration declaration) {
         return new SpringHost(
-                name, beans.getBeanClassLoader(), context, decorators, declarations.inline(), declaration);
+                name, beans.getBeanClassLoader(), context, decorators, declarations.inline(), parked, declaration);
     }
 
     private Stream<TaskDecorator> decorators(@Nullable List<String> names) {

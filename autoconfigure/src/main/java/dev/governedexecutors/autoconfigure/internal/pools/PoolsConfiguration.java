@@ -66,6 +66,7 @@ public final class PoolsConfiguration {
                 beans,
                 decorators,
                 new BootsConfiguration(declarations, beans, environment),
+                new ParkedThreads(environment),
                 context);
     }
 

@@ -5,6 +5,7 @@ import dev.governedexecutors.Refusal;
 import dev.governedexecutors.autoconfigure.TaskRejectedByPoolException;
 import dev.governedexecutors.autoconfigure.internal.connections.ConnectionBudget;
 import dev.governedexecutors.spi.Acceptance;
+import dev.governedexecutors.spi.Parking;
 import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.Terms;
 import dev.governedexecutors.spi.ThreadContext;
@@ -32,6 +33,7 @@ record SpringHost(
         @Nullable ThreadContext context,
         Decorators decorators,
         boolean runsInline,
+        ParkedThreads parked,
         @Nullable Declaration declaration)
         implements PoolHost {
     private static final boolean TRANSACTIONS =
@@ -40,7 +42,14 @@ record SpringHost(
     private static final @Nullable Class<?> NETTY_THREAD = optional("io.netty.util.concurrent.FastThreadLocalThread");
 
     /** What only a declared pool has. */
-    record Declaration(ConnectionBudget budget, @Nullable String deadlineHeader) {}
+    record Declaration(ConnectionBudget budget, @Nullable String deadlineHeader, Requests requests) {}
+
+    /** Which requests the pool limits. */
+    enum Requests {
+        NONE,
+        SERVLET,
+        REACTIVE
+    }
 
     private static @Nullable Class<?> optional(String name) {
         ClassLoader loader = SpringHost.class.getClassLoader();
@@ -58,14 +67,32 @@ record SpringHost(
         String header = declaration == null ? null : declaration.deadlineHeader();
         Duration left = header == null ? null : RequestDeadlines.timeLeft(header);
         if (scope == null) {
-            Acceptance acceptance = acceptanceOf(task);
+            Acceptance acceptance = isFromOwnRequest() ? Acceptance.IMMEDIATE : acceptanceOf(task);
             return acceptance == Acceptance.ORDINARY && left == null ? null : new Terms(acceptance, left, null);
         }
         Consumer<String> reached = scope.reached();
         if (reached != null) {
             reached.accept(pool);
         }
-        return new Terms(scope.acceptance(), left, scope.watcher());
+        boolean immediate = scope.acceptance() == Acceptance.ORDINARY && isFromOwnRequest();
+        return new Terms(immediate ? Acceptance.IMMEDIATE : scope.acceptance(), left, scope.watcher());
+    }
+
+    /** A request that waited for a queued task of its own pool could deadlock. On WebFlux any thread may be working for one. */
+    private boolean isFromOwnRequest() {
+        Requests requests = declaration == null ? Requests.NONE : declaration.requests();
+        ServingThread serving = requests == Requests.SERVLET ? ServingThread.current() : null;
+        return requests == Requests.REACTIVE || (serving != null && serving.holdsSlotIn(pool));
+    }
+
+    @Override
+    public Parking beginParking() {
+        return parked.begin(pool);
+    }
+
+    @Override
+    public void endParking() {
+        parked.end(pool);
     }
 
     private static Acceptance acceptanceOf(Object task) {

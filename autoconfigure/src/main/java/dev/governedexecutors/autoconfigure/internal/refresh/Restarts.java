@@ -4,6 +4,7 @@ import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.Setting;
 import dev.governedexecutors.autoconfigure.internal.settings.Declarations;
 import dev.governedexecutors.autoconfigure.internal.settings.DeclaredPool;
+import dev.governedexecutors.autoconfigure.internal.settings.RequestRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,6 +22,11 @@ final class Restarts {
         compare("executors.default-scheduler", started, fresh, Declarations::defaultScheduler);
         compare("executors.endpoint.writable", started, fresh, Declarations::endpointIsWritable);
         compare("executors.inline", started, fresh, Declarations::inline);
+        compare(
+                "executors.requests",
+                started,
+                fresh,
+                all -> all.requests().stream().map(RequestRule::meaning).toList());
         started.pools().forEach((name, before) -> {
             DeclaredPool after = fresh.pools().get(name);
             if (after == null) {

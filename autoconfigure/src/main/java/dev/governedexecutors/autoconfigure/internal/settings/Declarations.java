@@ -34,6 +34,7 @@ public final class Declarations {
     private final boolean inline;
     private final ExecutorsProperties.Ungoverned ungoverned;
     private final Layer defaults;
+    private final List<RequestRule> requests;
     private final List<SettingFault> warnings;
     private final List<SettingFault> faults;
 
@@ -55,6 +56,7 @@ public final class Declarations {
         defaultPool = findPool(Keys.DEFAULT_POOL, tree, values);
         defaultScheduler = findPool(Keys.DEFAULT_SCHEDULER, tree, values);
         checkKindsOfDefaults(tree.general());
+        requests = new RuleReader(tree, values, pools, defaultPool).read();
         noteOrigins(tree.general(), Keys.GENERAL);
         warnings = tree.likelyMisspelt();
         faults = tree.faults().stream()
@@ -106,9 +108,7 @@ public final class Declarations {
         if (pool != null) {
             return pool.name();
         }
-        String fix = Suggestions.nearest(name, pools.keySet())
-                .map(UnknownKeys::didYouMean)
-                .orElse("Declare executors.pools." + name + ", or name a pool that is declared.");
+        String fix = Suggestions.forPool(name, pools.keySet());
         tree.general().report(key, "is '" + name + "', but no pool has that name", fix);
         return null;
     }
@@ -151,6 +151,11 @@ public final class Declarations {
                 .filter(pool -> pool.kind() == PoolKind.SCHEDULED)
                 .map(DeclaredPool::name)
                 .toList();
+    }
+
+    /** The rules under {@code executors.requests}, in order. */
+    public List<RequestRule> requests() {
+        return requests;
     }
 
     /** Whether the endpoint may change a pool. */

@@ -4,10 +4,12 @@ import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.InvalidSettingsException;
 import dev.governedexecutors.PoolBuilder;
 import dev.governedexecutors.PoolKind;
+import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.Setting;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pool under {@code executors.pools}, with the defaults behind it. */
@@ -121,6 +123,14 @@ public final class DeclaredPool {
     /** What the tasks run on. */
     public PoolKind kind() {
         return kind;
+    }
+
+    /** Whether its size comes from something that was written, and not from the built-in default. */
+    boolean statesItsSize() {
+        PoolSettings settings = builder().settings();
+        return limitedBy() != null
+                || settings.coreSize() > 0
+                || Stream.of(Setting.MAX_SIZE, Setting.SIZING_COMPUTE_TIME).anyMatch(settings::isSet);
     }
 
     boolean kindIsReadable() {

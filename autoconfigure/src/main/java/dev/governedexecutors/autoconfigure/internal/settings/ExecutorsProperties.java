@@ -22,6 +22,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param inline For tests: whether each task runs on the thread that submits it.
  * @param defaults Values for each pool that they suit and that does not set them.
  * @param pools Pools by name. Each becomes a bean of that name.
+ * @param requests Rules that put HTTP requests under pools. The first that matches wins.
  */
 @ConfigurationProperties(Keys.ROOT)
 public record ExecutorsProperties(
@@ -32,7 +33,24 @@ public record ExecutorsProperties(
         @DefaultValue("warn") Ungoverned ungoverned,
         @DefaultValue("false") boolean inline,
         Pool defaults,
-        Map<String, Pool> pools) {
+        Map<String, Pool> pools,
+        List<Request> requests) {
+
+    /**
+     * A rule for HTTP requests.
+     *
+     * @param path Path pattern within the context path, such as /orders/**.
+     * @param methods HTTP methods that the rule applies to. GET includes HEAD. When unset, all.
+     * @param pool Name of the pool that limits these requests, or none.
+     * @param priority Requests of higher priority get a slot first.
+     * @param tenantHeader Name of a header, set by a gateway, that names the request's tenant.
+     */
+    public record Request(
+            String path,
+            List<String> methods,
+            String pool,
+            @DefaultValue("0") int priority,
+            String tenantHeader) {}
 
     /**
      * The executors endpoint.

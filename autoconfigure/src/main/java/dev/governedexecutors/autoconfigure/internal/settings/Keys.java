@@ -21,6 +21,15 @@ final class Keys {
     static final String INLINE = "inline";
     static final String DEFAULTS = "defaults";
     static final String POOLS = "pools";
+    static final String REQUESTS = "requests";
+
+    static final String PATH = "path";
+    static final String METHODS = "methods";
+    static final String POOL = "pool";
+    static final String PRIORITY = "priority";
+    static final String TENANT_HEADER = "tenant-header";
+    static final List<String> OF_RULE = List.of(PATH, METHODS, POOL, PRIORITY, TENANT_HEADER);
+
     static final String TASK_DECORATORS = "task-decorators";
     static final String DEADLINE_HEADER = "deadline-header";
     static final String LIMITED_BY = "limited-by";
@@ -38,6 +47,8 @@ final class Keys {
     private static final Pattern NUMBER = Pattern.compile("[0-9]{1,9}");
     private static final Map<String, String> GENERAL_BY_UNIFORM = byUniform(GENERAL);
     private static final Map<String, String> OF_POOL_BY_UNIFORM = byUniform(OF_POOL);
+
+    private static final Map<String, String> OF_RULE_BY_UNIFORM = byUniform(OF_RULE);
 
     private Keys() {}
 
@@ -64,12 +75,19 @@ final class Keys {
 
     /** The pool key that the words spell. An item of a list counts as the list. */
     static @Nullable String ofPool(List<String> words) {
+        return find(words, OF_POOL_BY_UNIFORM, TASK_DECORATORS);
+    }
+
+    /** Likewise, for a request rule. */
+    static @Nullable String ofRule(List<String> words) {
+        return find(words, OF_RULE_BY_UNIFORM, METHODS);
+    }
+
+    private static @Nullable String find(List<String> words, Map<String, String> keys, String list) {
         int last = words.size() - 1;
         if (last > 0 && isIndex(words.get(last))) {
-            return TASK_DECORATORS.equals(OF_POOL_BY_UNIFORM.get(uniform(words.subList(0, last))))
-                    ? TASK_DECORATORS
-                    : null;
+            return list.equals(keys.get(uniform(words.subList(0, last)))) ? list : null;
         }
-        return OF_POOL_BY_UNIFORM.get(uniform(words));
+        return keys.get(uniform(words));
     }
 }

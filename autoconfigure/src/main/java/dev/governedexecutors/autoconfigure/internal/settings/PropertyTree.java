@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +21,16 @@ final class PropertyTree {
     private final Map<String, Pool> pools = new LinkedHashMap<>();
     private final Map<Mention, String> spellings = new HashMap<>();
 
+    private final RuleSections rules;
+
     /** A pool, and the entry that first mentioned it. */
     record Pool(String name, Section section, Entry first) {}
 
     private record Mention(int source, String pool) {}
 
     PropertyTree(List<Entry> entries) {
-        entries.forEach(this::place);
+        entries.stream().filter(entry -> !RuleSections.include(entry)).forEach(this::place);
+        rules = new RuleSections(entries.stream().filter(RuleSections::include).toList(), general);
         pools().stream()
                 .skip(MOST_POOLS)
                 .findFirst()
@@ -45,6 +49,10 @@ final class PropertyTree {
         return defaults;
     }
 
+    RuleSections rules() {
+        return rules;
+    }
+
     Collection<Pool> pools() {
         return pools.values();
     }
@@ -60,7 +68,8 @@ final class PropertyTree {
     }
 
     List<Section> sections() {
-        return Stream.concat(Stream.of(general, defaults), pools().stream().map(Pool::section))
+        return Stream.of(Stream.of(general, defaults), pools().stream().map(Pool::section), rules.sections().stream())
+                .flatMap(Function.identity())
                 .toList();
     }
 

@@ -1,10 +1,13 @@
 package dev.governedexecutors.autoconfigure.internal.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
@@ -33,6 +36,15 @@ public final class SettingsInForce {
             values.put(prefix + Keys.TASK_DECORATORS, declared.taskDecorators());
             values.put(prefix + Keys.DEADLINE_HEADER, declared.deadlineHeader());
             values.put(prefix + Keys.LIMITED_BY, declared.limitedBy());
+        }
+        for (int i = 0; i < declarations.requests().size(); i++) {
+            RequestRule rule = declarations.requests().get(i);
+            String prefix = Keys.REQUESTS + "[" + i + "].";
+            values.put(prefix + Keys.PATH, rule.path());
+            values.put(prefix + Keys.METHODS, String.join(",", new TreeSet<>(rule.methods())));
+            values.put(prefix + Keys.POOL, requireNonNullElse(rule.pool(), "none"));
+            values.put(prefix + Keys.PRIORITY, rule.priority());
+            values.put(prefix + Keys.TENANT_HEADER, rule.tenantHeader());
         }
         MapConfigurationPropertySource source = new MapConfigurationPropertySource();
         values.forEach((key, value) -> {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What a person probably meant by a name that does not exist. */
-final class Suggestions {
+public final class Suggestions {
     /** What the JDK, Spring and other libraries call our settings, in uniform spelling. */
     private static final Map<String, String> OTHER_NAMES = otherNames(Map.ofEntries(
             Map.entry(
@@ -42,6 +42,13 @@ final class Suggestions {
         Map<String, String> keys = new HashMap<>();
         byKey.forEach((key, names) -> List.of(names.split(" ")).forEach(name -> keys.put(name, key)));
         return Map.copyOf(keys);
+    }
+
+    /** The fix for a pool's name that is not among those. */
+    public static String forPool(String name, Collection<String> pools) {
+        return nearest(name, pools)
+                .map(guess -> "Did you mean " + guess + "?")
+                .orElse("Declare executors.pools." + name + ", or name a pool that is declared.");
     }
 
     static Optional<String> poolKey(List<String> words) {

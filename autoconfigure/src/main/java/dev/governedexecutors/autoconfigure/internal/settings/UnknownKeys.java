@@ -9,7 +9,7 @@ final class UnknownKeys {
     static final String PROBLEM = "is not a setting";
 
     private static final List<String> UNDER_ROOT = Stream.concat(
-                    Keys.GENERAL.stream(), Stream.of(Keys.DEFAULTS, Keys.POOLS))
+                    Keys.GENERAL.stream(), Stream.of(Keys.DEFAULTS, Keys.POOLS, Keys.REQUESTS))
             .toList();
 
     private UnknownKeys() {}
@@ -62,7 +62,7 @@ final class UnknownKeys {
             return Optional.of(didYouMean(Keys.ROOT + "." + Keys.DEFAULT_POOL));
         }
         Optional<String> meant = Suggestions.nearest(Keys.uniform(words), Keys.GENERAL)
-                .or(() -> Suggestions.nearest(words.get(0), List.of(Keys.DEFAULTS, Keys.POOLS))
+                .or(() -> Suggestions.nearest(words.get(0), List.of(Keys.DEFAULTS, Keys.POOLS, Keys.REQUESTS))
                         .map(section -> section + rest));
         if (meant.isEmpty() && key.isPresent()) {
             return key.map(UnknownKeys::placeOf);

@@ -1,5 +1,6 @@
 package dev.governedexecutors.autoconfigure.internal.web;
 
+import dev.governedexecutors.autoconfigure.internal.pools.ServingThread;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -45,6 +46,7 @@ final class MvcRefusalResolver implements HandlerExceptionResolver, Ordered {
         if (refused == null) {
             return null;
         }
+        request.setAttribute(ServingThread.REFUSAL, failure);
         for (MvcNamingHandlers handlers : applicationHandlers.get()) {
             ModelAndView answer = handlers.invoke(request, response, handler, failure);
             if (answer != null) {

@@ -2,6 +2,7 @@ package dev.governedexecutors.autoconfigure.internal.web;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.governedexecutors.autoconfigure.internal.pools.ServingThread;
 import dev.governedexecutors.autoconfigure.internal.web.WebFluxHandlerMethods.Replay;
 import dev.governedexecutors.autoconfigure.internal.web.WebFluxHandlerMethods.SearchFailed;
 import dev.governedexecutors.autoconfigure.internal.web.WebFluxHandlerMethods.Unhandled;
@@ -108,6 +109,7 @@ final class WebFluxRefusalHandler implements HandlerAdapter, DispatchExceptionHa
         if (refused == null || exchange.getResponse().isCommitted()) {
             return otherwise.get();
         }
+        exchange.getAttributes().put(ServingThread.REFUSAL, failure);
         NamingHandlers.Match match =
                 springs.get().isEmpty() ? null : naming.find(controller, refused, accepted(exchange));
         Mono<HandlerResult> unavailable =

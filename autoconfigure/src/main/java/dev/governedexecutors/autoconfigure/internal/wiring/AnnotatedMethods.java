@@ -2,14 +2,13 @@ package dev.governedexecutors.autoconfigure.internal.wiring;
 
 import dev.governedexecutors.autoconfigure.internal.async.AsyncInterceptor;
 import dev.governedexecutors.autoconfigure.internal.async.MethodRoute;
+import dev.governedexecutors.autoconfigure.internal.pools.BeanMethods;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
@@ -18,19 +17,15 @@ import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * The methods of the application's beans that start-up checks, found in one scan that creates no bean.
  *
+ * @param types the beans' classes
  * @param async those that are {@code @Async} or {@code @Routed}
  * @param deferringHandlers request handlers whose result MVC runs on the default executor
  */
-record AnnotatedMethods(List<Method> async, List<Method> deferringHandlers) {
-    /** Most of a context's beans, and none has a method to check. Reading theirs would add tens of milliseconds. */
-    private static final Pattern FRAMEWORK = Pattern.compile(
-            "(java|io\\.micrometer|org\\.springframework\\.(aop|beans|boot|context|core|http|scheduling|web))\\.");
-
+record AnnotatedMethods(List<Class<?>> types, List<Method> async, List<Method> deferringHandlers) {
     private static final String HANDLER = "org.springframework.web.bind.annotation.RequestMapping";
     private static final Set<String> RUN_BY_MVC = Set.of(
             Callable.class.getName(),
@@ -38,38 +33,26 @@ record AnnotatedMethods(List<Method> async, List<Method> deferringHandlers) {
             "org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody");
 
     static AnnotatedMethods of(ConfigurableListableBeanFactory beans) {
-        List<Method> all = Stream.of(beans.getBeanNamesForType(Object.class, true, false))
+        List<Class<?>> types = Stream.of(beans.getBeanNamesForType(Object.class, true, false))
                 .<@Nullable Class<?>>map(bean -> beans.containsSingleton(bean)
                         ? AutoProxyUtils.determineTargetClass(beans, bean)
                         : beans.getType(bean, false))
-                .filter(type ->
-                        type != null && !FRAMEWORK.matcher(type.getName()).lookingAt())
-                .flatMap(type -> methodsOf(ClassUtils.getUserClass(type)))
+                .flatMap(Stream::ofNullable)
+                .<Class<?>>map(ClassUtils::getUserClass)
                 .distinct()
                 .toList();
+        List<Method> all = types.stream().flatMap(BeanMethods::of).distinct().toList();
         return new AnnotatedMethods(
+                types,
                 sorted(
                         all,
                         method -> MethodRoute.isOn(method)
-                                || (canBeIntercepted(method) && AsyncInterceptor.asyncOf(method) != null)),
+                                || (BeanMethods.canBeIntercepted(method) && AsyncInterceptor.asyncOf(method) != null)),
                 sorted(
                         all,
                         method -> runByMvc(ResolvableType.forMethodReturnType(method))
                                 && MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY)
                                         .isPresent(HANDLER)));
-    }
-
-    static boolean canBeIntercepted(Method method) {
-        return (method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC)) == 0;
-    }
-
-    private static Stream<Method> methodsOf(Class<?> type) {
-        try {
-            return Stream.of(ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS));
-        } catch (IllegalStateException absentLibrary) {
-            // A lazy bean's methods may mention one. Such a bean can never be called.
-            return Stream.empty();
-        }
     }
 
     private static List<Method> sorted(List<Method> methods, Predicate<Method> wanted) {

@@ -2,10 +2,14 @@ package dev.governedexecutors.autoconfigure.internal.wiring;
 
 import dev.governedexecutors.autoconfigure.internal.async.AsyncInterceptor;
 import dev.governedexecutors.autoconfigure.internal.async.MethodRoute;
+import dev.governedexecutors.autoconfigure.internal.governed.GovernedMethods;
+import dev.governedexecutors.autoconfigure.internal.pools.BeanMethods;
+import dev.governedexecutors.autoconfigure.internal.pools.ExecutorUnwrapper;
 import dev.governedexecutors.autoconfigure.internal.settings.BeanDescription;
 import dev.governedexecutors.autoconfigure.internal.settings.Declarations;
 import dev.governedexecutors.autoconfigure.internal.settings.PoolNames;
 import dev.governedexecutors.autoconfigure.internal.settings.SettingFault;
+import dev.governedexecutors.spi.HostedPool;
 import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -40,7 +44,8 @@ final class AsyncCheck {
     private final Map<Method, Executor> executors = new LinkedHashMap<>();
     private final Set<SettingFault> faults = new LinkedHashSet<>();
 
-    AsyncCheck(Declarations declarations, ConfigurableListableBeanFactory beans, List<Method> methods) {
+    AsyncCheck(Declarations declarations, ConfigurableListableBeanFactory beans, AnnotatedMethods annotated) {
+        List<Method> methods = annotated.async();
         this.declarations = declarations;
         this.beans = beans;
         this.async = beans.getBean(AsyncInterceptor.class);
@@ -50,7 +55,13 @@ final class AsyncCheck {
         } else {
             warnOfNoEffect(methods);
         }
-        methods.stream().filter(MethodRoute::isOn).forEach(this::checkRoute);
+        Set<Method> governed = annotated.types().stream()
+                .flatMap(type -> GovernedMethods.of(type).stream())
+                .collect(Collectors.toSet());
+        methods.stream()
+                .filter(method -> MethodRoute.isOn(method) && !governed.contains(method))
+                .forEach(this::checkRoute);
+        executors.forEach(this::checkServesNoRequests);
     }
 
     Set<SettingFault> faults() {
@@ -90,6 +101,19 @@ final class AsyncCheck {
                         choices() + ", or declare the pool under executors.pools."));
             }
         }
+    }
+
+    private void checkServesNoRequests(Method method, Executor executor) {
+        HostedPool pool = ExecutorUnwrapper.poolBehind(executor);
+        declarations.requests().stream()
+                .filter(rule -> pool != null && pool.name().equals(rule.pool()))
+                .findFirst()
+                .ifPresent(rule -> faults.add(new SettingFault(
+                        "@Async",
+                        ClassUtils.getQualifiedMethodName(method),
+                        "runs on pool '" + rule.pool() + "', which also limits requests (" + rule.origin()
+                                + "), so requests could fill it and then wait for this method",
+                        "Give the method a pool of its own.")));
     }
 
     private String choices() {
@@ -145,8 +169,9 @@ final class AsyncCheck {
         Executor executor = executors.get(method);
         faults.addAll(executor == null ? route.faults() : route.faultsOn(executor));
         if (AsyncInterceptor.asyncOf(method) == null) {
-            faults.add(MethodRoute.fault(method, "is on a method that is not @Async", "Add @Async."));
-        } else if (!AnnotatedMethods.canBeIntercepted(method)) {
+            faults.add(MethodRoute.fault(
+                    method, "is on a method that is neither @Async nor @Governed", "Add one of them."));
+        } else if (!BeanMethods.canBeIntercepted(method)) {
             faults.add(MethodRoute.fault(
                     method, "is on a private or static method, which no proxy sees", "Remove that modifier."));
         } else if (!async.isInUse()) {

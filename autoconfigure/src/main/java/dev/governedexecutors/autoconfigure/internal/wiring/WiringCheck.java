@@ -2,6 +2,7 @@ package dev.governedexecutors.autoconfigure.internal.wiring;
 
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
 import dev.governedexecutors.autoconfigure.internal.connections.ConnectionLimits;
+import dev.governedexecutors.autoconfigure.internal.governed.GovernedCheck;
 import dev.governedexecutors.autoconfigure.internal.settings.Declarations;
 import dev.governedexecutors.autoconfigure.internal.settings.SettingFault;
 import dev.governedexecutors.autoconfigure.internal.settings.WrongSettingsException;
@@ -24,10 +25,12 @@ final class WiringCheck implements SmartInitializingSingleton {
     @Override
     public void afterSingletonsInstantiated() {
         AnnotatedMethods methods = AnnotatedMethods.of(beans);
-        AsyncCheck async = new AsyncCheck(declarations, beans, methods.async());
+        AsyncCheck async = new AsyncCheck(declarations, beans, methods);
         ScheduledCheck scheduled = new ScheduledCheck(declarations, beans);
         Set<SettingFault> faults = new LinkedHashSet<>(async.faults());
         faults.addAll(scheduled.faults());
+        GovernedCheck governed = new GovernedCheck(beans);
+        methods.types().forEach(type -> faults.addAll(governed.faultsOf(type)));
         GovernedExecutors executors = beans.getBean(GovernedExecutors.class);
         // A pool that a test has replaced with a mock takes no connections.
         faults.addAll(new ConnectionLimits(declarations, beans)
