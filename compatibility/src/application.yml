@@ -6,6 +6,9 @@ executors:
     mail: { max-size: 4 }
     narrow: { max-size: 1, queue-capacity: 0 }
     clock: { kind: scheduled }
+    routes: { max-size: 1, queue-capacity: 0 }
+  requests:
+    - { path: /limited/**, pool: routes }
 server: { address: 127.0.0.1, port: 0 }
 spring.security.user: { name: operator, password: test }
 management:

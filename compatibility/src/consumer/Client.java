@@ -27,7 +27,10 @@ final class Client {
 
     void verify() throws Exception {
         contains(get("/report"), "narrow-");
-        aFullPoolAnswers503();
+        aFullPoolAnswers503("narrow", "/report");
+        aFullPoolAnswers503("routes", "/limited/1");
+        check(context.getBean("routes", GovernedExecutor.class).awaitIdle(Duration.ofSeconds(60)), "Still busy");
+        equal(send(request("/limited/1")).statusCode(), 404);
         contains(get("/actuator/executors"), "\"narrow\":{");
         contains(get("/actuator/executors/narrow"), "\"rejected\":1");
         equal(send(request("/actuator/executors/absent")).statusCode(), 404);
@@ -45,11 +48,11 @@ final class Client {
         }
     }
 
-    private void aFullPoolAnswers503() throws Exception {
+    private void aFullPoolAnswers503(String pool, String path) throws Exception {
         CompletableFuture<String> gate = new CompletableFuture<>();
-        context.getBean("narrow", GovernedExecutor.class).execute(gate::join);
+        context.getBean(pool, GovernedExecutor.class).execute(gate::join);
         try {
-            HttpResponse<String> refused = send(request("/report"));
+            HttpResponse<String> refused = send(request(path));
             equal(refused.statusCode(), 503);
             check(refused.headers().firstValueAsLong("Retry-After").orElse(0) > 0, "No Retry-After");
             contains(refused.body(), "\"status\":503");

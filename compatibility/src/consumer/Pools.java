@@ -36,6 +36,7 @@ public class Pools {
         contains(await(work.named()), "for null");
         contains(await(work.unnamed()), "general-");
         contains(await(work.nextTick()), "clock-");
+        equal(work.governed(mail), 1);
         oneKeyWaitsWhileAnotherRuns(work, mail);
 
         if (Runtime.version().feature() >= 21) {

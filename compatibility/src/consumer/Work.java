@@ -1,5 +1,7 @@
 package consumer;
 
+import dev.governedexecutors.GovernedExecutor;
+import dev.governedexecutors.autoconfigure.Governed;
 import dev.governedexecutors.autoconfigure.Routed;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.MDC;
@@ -25,6 +27,13 @@ public class Work {
     public CompletableFuture<String> keyed(String account, CompletableFuture<?> gate) {
         gate.join();
         return CompletableFuture.completedFuture(thread());
+    }
+
+    @Governed("mail")
+    public int governed(GovernedExecutor mail) {
+        return (int) mail.running(10).stream()
+                .filter(call -> call.thread() == Thread.currentThread())
+                .count();
     }
 
     @Scheduled(fixedDelay = 50, scheduler = "clock")

@@ -16,6 +16,11 @@ executors:
       max-size: 2
       queue-capacity: 1000
       rejection-policy: block
+    # These two limit blocking calls on the server's own threads, and start none.
+    quotes: { max-size: 20, max-wait: 500ms }
+    charts: { max-size: 10, max-wait: 500ms }
+  requests:
+    - { path: /charts/**, pool: charts }
 
 management.endpoints.web.exposure.include: health, executors, executorsui, prometheus
 
@@ -23,7 +28,7 @@ server.address: 127.0.0.1
 
 spring:
   application.name: reports
-  # One for each thread of the three pools, and four for requests that read.
+  # One for each thread of reports, notifications and audit, and four for requests that read.
   datasource.hikari.maximum-pool-size: 20
 
 # Of each of a report's two calls.

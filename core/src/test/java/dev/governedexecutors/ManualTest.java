@@ -2,6 +2,7 @@ package dev.governedexecutors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -58,6 +59,31 @@ class ManualTest extends PoolTestBase {
         pool.withTenant(customerId).withPriority(5).execute(this::refreshCache);
         idle(pool);
         assertThat(refreshes).hasValue(2);
+    }
+
+    private static final class Client {
+        String quote(int id) throws IOException {
+            return "quote " + id;
+        }
+
+        void ping() {}
+
+        CompletableFuture<String> quoteLater(int id) {
+            return CompletableFuture.completedFuture("quote " + id);
+        }
+    }
+
+    @Test
+    void calls() throws Exception {
+        GovernedExecutor pricing = start(builder());
+        Client client = new Client();
+
+        String quote = pricing.call(() -> client.quote(7));
+        pricing.withPriority(5).run(() -> client.ping());
+        CompletableFuture<String> later = pricing.callAsync(() -> client.quoteLater(7));
+
+        assertThat(later).isCompletedWithValue(quote);
+        assertThat(idle(pricing).tasks().succeeded()).isEqualTo(3);
     }
 
     @Test

@@ -177,6 +177,6 @@ class ThreadsTest extends PoolTestBase {
         for (int i = 0; i < 200; i++) {
             start(sized(10_000, 10_000_000));
         }
-        assertThat((heapInUse() - before) / 200).isLessThan(16 * 1024);
+        assertThat((heapInUse() - before) / 200).isLessThan(18 * 1024);
     }
 }

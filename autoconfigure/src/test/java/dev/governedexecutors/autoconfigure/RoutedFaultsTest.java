@@ -73,7 +73,7 @@ class RoutedFaultsTest {
                                 "uses payment, which refers to nothing",
                                 "@absent, which is not a bean",
                                 "fourth) sets nothing",
-                                "notAsync) is on a method that is not @Async",
+                                "notAsync) is on a method that is neither @Async nor @Governed",
                                 "noDefaultPool) is on a method whose executor is not a governed pool",
                                 "ungoverned) is on a method whose executor is not a governed pool"));
     }

@@ -16,6 +16,7 @@ public final class Main {
               all          every suite below, in about half an hour
               speed        bursts, fan-out, round trip, trickle and refusal, beside the peers
               worst-case   a flood beside another pool's schedule, and busy virtual callers (on Java 21+)
+              calls        blocking calls, annotated methods and request rules, beside the peers
               features     each setting, view, kind and policy
               workloads    virtual threads (on Java 21+), keys and tenants
               overload     five overloads, beside the peers; takes --one-at-a-time and --seconds=5
@@ -28,7 +29,16 @@ public final class Main {
             """;
 
     private static final List<String> SUITES = List.of(
-            "speed", "worst-case", "features", "workloads", "overload", "memory", "queues", "reporting", "start-up");
+            "speed",
+            "worst-case",
+            "calls",
+            "features",
+            "workloads",
+            "overload",
+            "memory",
+            "queues",
+            "reporting",
+            "start-up");
 
     private Main() {}
 
@@ -59,6 +69,7 @@ public final class Main {
         return switch (suite) {
             case "speed" -> Speed.run(options.docs());
             case "worst-case" -> WorstCase.run();
+            case "calls" -> Calls.run();
             case "features" -> features();
             case "workloads" -> Workloads.run();
             case "overload" -> Overload.run(options);

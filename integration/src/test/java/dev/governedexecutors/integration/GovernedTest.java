@@ -181,6 +181,27 @@ class GovernedTest {
     }
 
     @Test
+    void theStepAfterAMonoThatWaitedFindsItsSlotFreeAndOneOnItsOwnPoolsThreadsDoesNotHang() throws Exception {
+        try (App app = start(Prices.class)) {
+            Prices prices = app.bean(Prices.class);
+            app.pool("pricing")
+                    .reconfigure(settings -> settings.queueCapacity(1).maxWait(App.PATIENCE));
+            Mono<String> once = prices.mono(Mono.just("7"));
+            Disposable first = prices.flux(Flux.never()).subscribe();
+            CompletableFuture<String> twice = once.flatMap(price -> once).toFuture();
+
+            first.dispose();
+
+            assertThat(result(twice)).isEqualTo("7");
+            app.tasks("pricing");
+            assertThatThrownBy(
+                            () -> prices.mono(Mono.just("7").subscribeOn(Schedulers.fromExecutor(app.pool("pricing"))))
+                                    .block(App.PATIENCE))
+                    .hasStackTraceContaining("its caller holds a slot of this pool");
+        }
+    }
+
+    @Test
     void noSlotLeaksWhenCancelsRaceWithGrants() throws Exception {
         try (App app = start(Prices.class)) {
             app.pool("pricing").reconfigure(settings -> settings.maxSize(2).queueCapacity(100));

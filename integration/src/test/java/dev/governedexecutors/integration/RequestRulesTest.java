@@ -493,10 +493,11 @@ class RequestRulesTest {
                     .isEqualTo(503);
             Gate gate = new Gate();
             api.execute(gate);
-            var first = App.send(app.request("/").header("X-Tenant", "acme"));
+            String longName = "acme".repeat(32);
+            var first = App.send(app.request("/").header("X-Tenant", longName));
             until(() -> api.snapshot().queued() == 1);
 
-            assertThat(App.send(app.request("/").header("X-Tenant", "acme"))
+            assertThat(App.send(app.request("/").header("X-Tenant", longName + ", which is cut"))
                             .join()
                             .statusCode())
                     .isEqualTo(503);

@@ -1,6 +1,6 @@
 package dev.governedexecutors.sample;
 
-import dev.governedexecutors.Diagnosis.Code;
+import dev.governedexecutors.sample.Troubles.Kind;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -31,7 +31,7 @@ import org.springframework.web.server.ResponseStatusException;
 @RequestMapping("/demo")
 class DemoController {
     private final Troubles troubles;
-    private final Map<Code, Staged> on = new EnumMap<>(Code.class);
+    private final Map<Kind, Staged> on = new EnumMap<>(Kind.class);
 
     /** It stands for the world outside, so it is not one of the service's pools. */
     private final ScheduledExecutorService clock =
@@ -53,15 +53,15 @@ class DemoController {
 
     @GetMapping
     synchronized List<String> current() {
-        return on.keySet().stream().map(Code::toString).toList();
+        return on.keySet().stream().map(Kind::toString).toList();
     }
 
     @PutMapping("/{name}")
     synchronized List<String> start(@PathVariable String name) {
-        on.computeIfAbsent(named(name), code -> {
-            Trouble trouble = troubles.causing(code);
+        on.computeIfAbsent(named(name), kind -> {
+            Trouble trouble = troubles.begin(kind);
             return new Staged(
-                    trouble, clock.scheduleAtFixedRate(() -> tick(code, trouble), 0, 100, TimeUnit.MILLISECONDS));
+                    trouble, clock.scheduleAtFixedRate(() -> tick(kind, trouble), 0, 100, TimeUnit.MILLISECONDS));
         });
         return current();
     }
@@ -90,18 +90,18 @@ class DemoController {
     }
 
     /** A tick that was already on its way must not follow the trouble's end. */
-    private synchronized void tick(Code code, Trouble trouble) {
-        Staged staged = on.get(code);
+    private synchronized void tick(Kind kind, Trouble trouble) {
+        Staged staged = on.get(kind);
         if (staged != null && staged.trouble().equals(trouble)) {
             trouble.tick();
         }
     }
 
-    private static Code named(String name) {
-        return Arrays.stream(Code.values())
-                .filter(code -> code.toString().equalsIgnoreCase(name))
+    private static Kind named(String name) {
+        return Arrays.stream(Kind.values())
+                .filter(kind -> kind.toString().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> new ResponseStatusException(
-                        HttpStatus.NOT_FOUND, "No such trouble. Choose from " + Arrays.toString(Code.values()) + "."));
+                        HttpStatus.NOT_FOUND, "No such trouble. Choose from " + Arrays.toString(Kind.values()) + "."));
     }
 }

@@ -21,12 +21,14 @@ class ThingsToTry {
                   curl -X POST BASE/accounts/42/reports
                   curl BASE/accounts/42/notifications
                   curl BASE/accounts/42/audit
+                  curl BASE/quotes/ACME
+                  curl BASE/charts/ACME
                   curl BASE/actuator/executors
                   curl BASE/actuator/executors/reports
                   curl BASE/actuator/prometheus
 
                 To stage a trouble, PUT to BASE/demo/NAME, and DELETE it to end it.
-                NAME is saturated, stalled, slow-dependency or starvation.
+                NAME is saturated, stalled, slow-dependency, starvation or slow-market.
                 """.replace("BASE", "http://${server.address}:${local.server.port}")));
     }
 }

@@ -1,13 +1,15 @@
 package dev.governedexecutors.sample;
 
-import dev.governedexecutors.Diagnosis.Code;
 import dev.governedexecutors.GovernedExecutor;
+import java.net.URI;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
 /** The faults that the demo can stage. Each is real work on the service's own pools, which have to notice it unaided. */
@@ -17,24 +19,47 @@ class Troubles {
     private final GovernedExecutor notifications;
     private final GovernedExecutor audit;
     private final Downstream downstream;
+    private final Market market;
+    private final Environment environment;
+
+    /** The first four are named after the finding that they cause. */
+    enum Kind {
+        STARVATION,
+        STALLED,
+        SLOW_DEPENDENCY,
+        SATURATED,
+        SLOW_MARKET;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
 
     Troubles(
             @Qualifier("reports") GovernedExecutor reports,
             @Qualifier("notifications") GovernedExecutor notifications,
             @Qualifier("audit") GovernedExecutor audit,
-            Downstream downstream) {
+            Downstream downstream,
+            Market market,
+            Environment environment) {
         this.reports = reports;
         this.notifications = notifications;
         this.audit = audit;
         this.downstream = downstream;
+        this.market = market;
+        this.environment = environment;
     }
 
-    Trouble causing(Code finding) {
-        return switch (finding) {
+    Trouble begin(Kind kind) {
+        return switch (kind) {
             case SATURATED -> () -> lookUp(12);
             case SLOW_DEPENDENCY -> new SlowServices();
             case STALLED -> new ForgottenLock();
             case STARVATION -> new NestedWaits();
+            case SLOW_MARKET ->
+                new SlowMarket(
+                        market, URI.create(environment.resolvePlaceholders("http://127.0.0.1:${local.server.port}")));
         };
     }
 

@@ -1,4 +1,4 @@
-/** A report service with a pool for each workload: reports, notifications and audit. */
+/** A report service with a pool for each workload: reports, notifications, audit, quotes and charts. */
 @NullMarked
 package dev.governedexecutors.sample;
 

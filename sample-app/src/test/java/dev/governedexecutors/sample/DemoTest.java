@@ -51,6 +51,22 @@ class DemoTest {
     }
 
     @Test
+    void aSlowMarketFillsItsOwnTwoPoolsAndTheOtherRoutesStayWell() {
+        service.ok("PUT", "/demo/slow-market");
+
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(List.of("quotes", "charts"))
+                        .allSatisfy(pool -> assertThat(findings(pool, "code")).isNotEmpty()));
+
+        service.ok("POST", "/accounts/7/reports");
+        assertThat(service.get("/accounts/7/reports")).contains("valueAtRisk");
+        assertThat(findings("reports", "code")).isEmpty();
+        endAndAwaitCalm();
+        service.ok("GET", "/quotes/ACME");
+        service.ok("GET", "/charts/ACME");
+    }
+
+    @Test
     void anUnknownTroubleIsAnsweredWithTheChoices() {
         HttpResponse<String> response = service.send("PUT", "/demo/fire").join();
 

@@ -29,7 +29,7 @@ import org.testcontainers.utility.MountableFile;
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT)
 class MonitoringTest {
     private static final Path FILES = Path.of("../docs/monitoring");
-    private static final String[] POOLS = {"reports", "notifications", "audit"};
+    private static final String[] POOLS = {"reports", "notifications", "audit", "quotes", "charts"};
 
     private static GenericContainer<?> container;
     private static SampleClient service;

@@ -58,7 +58,7 @@ class ReportApplicationTest {
     void comeToRest() throws InterruptedException {
         downstream.gate.countDown();
         // Reports come first, since they hand work to the others.
-        for (String name : List.of("reports", "notifications", "audit")) {
+        for (String name : List.of("reports", "notifications", "audit", "quotes", "charts")) {
             GovernedExecutor pool = executors.find(name).orElseThrow();
             assertThat(pool.awaitIdle(PATIENCE)).as(name + " is idle").isTrue();
         }
@@ -138,10 +138,12 @@ class ReportApplicationTest {
     @Test
     void theEndpointAndPrometheusShowEveryPool() throws InterruptedException {
         post("/accounts/4/reports").join();
+        get("/quotes/ACME");
+        get("/charts/ACME");
         comeToRest();
 
         Map<String, Object> pools = JsonPath.read(get("/actuator/executors"), "$.pools");
-        assertThat(pools).containsOnlyKeys("reports", "notifications", "audit");
+        assertThat(pools).containsOnlyKeys("reports", "notifications", "audit", "quotes", "charts");
         for (String name : pools.keySet()) {
             String detail = get("/actuator/executors/" + name);
             assertThat(scraped("executor_pool_max_threads{name=\"" + name + "\"}"))

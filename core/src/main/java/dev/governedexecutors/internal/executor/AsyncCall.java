@@ -23,7 +23,7 @@ final class AsyncCall extends Task {
 
     AsyncCall(TaskFuture<?> future, TaskOptions options, CallEnd end) {
         super(future, options, true);
-        this.slot = new CallSlot(end.limiter(), CallSlot.NO_THREAD);
+        this.slot = new CallSlot(CallSlot.NO_THREAD);
         this.future = future;
         this.end = end;
     }
@@ -64,6 +64,10 @@ final class AsyncCall extends Task {
         }
         try {
             CompletionStage<?> stage = runBody();
+            if (stage instanceof HeldSlot.Awaited task) {
+                // The slot has no outer one by now, so this shows only its own wait.
+                HeldSlot.showWait(slot, new HeldSlot.Wait(task, HeldSlot.WaitKind.UNINTERRUPTIBLE));
+            }
             if (stage instanceof ContextFuture<?> ours) {
                 ours.whenCompleteUnbound(this::finish);
             } else {
@@ -75,7 +79,7 @@ final class AsyncCall extends Task {
     }
 
     private CompletionStage<?> runBody() throws Throwable {
-        slot.enter(HeldSlot.innermost());
+        slot.enter(end.limiter(), HeldSlot.innermost());
         try {
             return (CompletionStage<?>) requireNonNull(
                     ((CheckedSupplier<?, ?>) future.original()).get(), "The body of callAsync returned no stage.");

@@ -1,6 +1,8 @@
 package dev.governedexecutors.internal.executor;
 
 import dev.governedexecutors.internal.limiter.Limiter;
+import dev.governedexecutors.internal.limiter.Ticket;
+import dev.governedexecutors.internal.queue.TaskOptions;
 import org.jspecify.annotations.Nullable;
 
 /** The slot that a call brings. Its thread is not the pool's, so it is never interrupted. */
@@ -17,18 +19,50 @@ class CallSlot extends HeldSlot {
 
     private @Nullable HeldSlot outer;
 
-    CallSlot(Limiter limiter, Thread thread) {
-        super(limiter);
+    /** A blocking call that has waited was checked for stack then, at about the depth where it ends. */
+    private boolean waited;
+
+    /** The ticket for each call that it serves, if the call's options need none of their own. */
+    private @Nullable Ticket plainTicket;
+
+    CallSlot(Thread thread) {
         this.thread = thread;
     }
 
+    /** A ticket for a call that starts at once or not at all. */
+    final Ticket ticketFor(TaskOptions options) {
+        if (!options.isPlain()) {
+            return new Call(options);
+        }
+        if (plainTicket == null) {
+            plainTicket = new Call(options);
+        }
+        return plainTicket;
+    }
+
     /** Makes this the innermost slot of this thread, inside the given one. */
-    final void enter(@Nullable HeldSlot around) {
+    final void enter(Limiter limiter, @Nullable HeldSlot around) {
         outer = around;
         thread = Thread.currentThread();
+        setLimiter(limiter);
         setInnermost(this);
     }
 
+    /** For the thread's spare slot, which is its innermost already. */
+    final void reenter(Limiter limiter) {
+        setLimiter(limiter);
+    }
+
+    /** After a blocking call. A thread keeps its outermost slot as a spare, so that its next call allocates nothing. */
+    final void leaveAsSpare() {
+        setLimiter(null);
+        waited = false;
+        if (outer != null) {
+            setInnermost(outer);
+        }
+    }
+
+    /** For a call that goes on without this thread. */
     final void leave() {
         setInnermost(outer);
         outer = null;
@@ -50,6 +84,15 @@ class CallSlot extends HeldSlot {
         return thread != NO_THREAD;
     }
 
+    final void markWaited() {
+        waited = true;
+    }
+
+    @Override
+    protected final boolean hasStackInReserve() {
+        return waited;
+    }
+
     @Override
     public final boolean isInterruptible() {
         return false;
@@ -58,5 +101,11 @@ class CallSlot extends HeldSlot {
     @Override
     protected final void sendInterrupt() {
         throw new IllegalStateException("A call is never interrupted.");
+    }
+
+    private static final class Call extends Ticket {
+        Call(TaskOptions options) {
+            super(options, true);
+        }
     }
 }

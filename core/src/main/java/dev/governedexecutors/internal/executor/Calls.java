@@ -10,7 +10,6 @@ import dev.governedexecutors.internal.limiter.CallWait;
 import dev.governedexecutors.internal.limiter.Limiter;
 import dev.governedexecutors.internal.limiter.Loss;
 import dev.governedexecutors.internal.limiter.RefusalDetails.Shortage;
-import dev.governedexecutors.internal.limiter.Ticket;
 import dev.governedexecutors.internal.limiter.WhenFull;
 import dev.governedexecutors.internal.queue.TaskOptions;
 import dev.governedexecutors.internal.settings.EffectiveSettings;
@@ -35,6 +34,9 @@ final class Calls {
     private final RejectionHandler rejections;
     private final CallEnd end;
 
+    /** Spares each task the look at its thread's slots. The one thread that needs it has seen it set. */
+    private boolean hadAsyncCalls;
+
     Calls(PoolContext pool, PoolHost host, TaskInvoker invoker, RejectionHandler rejections) {
         this.pool = pool;
         this.limiter = pool.limiter();
@@ -45,22 +47,32 @@ final class Calls {
 
     <T extends @Nullable Object, X extends Throwable> T call(CheckedSupplier<T, X> body, TaskOptions options) throws X {
         requireKind();
-        HeldSlot held = HeldSlot.innermost();
+        HeldSlot last = HeldSlot.innermostOrSpare();
+        HeldSlot held = last != null && last.isInUse() ? last : null;
         if (HeldSlot.holds(held, limiter, options.key())) {
             return body.get();
         }
-        CallSlot slot = new CallSlot(limiter, Thread.currentThread());
-        takeSlot(slot, options, held);
+        CallSlot slot = held == null && last instanceof CallSlot spare ? spare : new CallSlot(Thread.currentThread());
+        if (!limiter.tryStart(slot.ticketFor(options), options, slot)) {
+            // Never the spare, since this thread may run callbacks on its way, and those may make calls too.
+            slot = new CallSlot(Thread.currentThread());
+            waitForSlot(slot, options, held);
+            slot.markWaited();
+        }
         Throwable failure = null;
         try {
-            slot.enter(held);
+            if (slot == last) {
+                slot.reenter(limiter);
+            } else {
+                slot.enter(limiter, held);
+            }
             return body.get();
         } catch (Throwable thrown) {
             failure = thrown;
             throw thrown;
         } finally {
-            slot.leave();
             boolean unused = end.release(slot, failure);
+            slot.leaveAsSpare();
         }
     }
 
@@ -69,15 +81,11 @@ final class Calls {
         requireKind();
         HeldSlot held = HeldSlot.innermost();
         PermitSlot slot = new PermitSlot();
-        takeSlot(slot, options, held);
-        slot.enter(held);
-        return slot;
-    }
-
-    private void takeSlot(CallSlot slot, TaskOptions options, @Nullable HeldSlot held) {
-        if (!limiter.tryStart(new Call(options), options, slot)) {
+        if (!limiter.tryStart(slot.ticketFor(options), options, slot)) {
             waitForSlot(slot, options, held);
         }
+        slot.enter(limiter, held);
+        return slot;
     }
 
     private void waitForSlot(CallSlot slot, TaskOptions options, @Nullable HeldSlot held) {
@@ -123,6 +131,9 @@ final class Calls {
     <T extends @Nullable Object> CompletableFuture<T> callAsync(
             CheckedSupplier<?, ?> body, TaskOptions options, Supplier<CapturedContext> context) {
         requireKind();
+        if (!hadAsyncCalls) {
+            hadAsyncCalls = true;
+        }
         TaskFuture<T> future = newFuture(body, options);
         AsyncCall call = (AsyncCall) future.ticket();
         if (limiter.tryStart(call, options, call.slot())) {
@@ -146,6 +157,16 @@ final class Calls {
         if (limiter.admitCall(call, options, whenFull(WhenFull.FOLLOW_UP)) instanceof Admission.Refused refused) {
             call.discard(new Loss(refused.details()));
         }
+    }
+
+    /** Whether this thread runs the body of one of the pool's asynchronous calls, whose stage may come to depend on a task. */
+    boolean isInsideAsyncBody() {
+        for (HeldSlot slot = hadAsyncCalls ? HeldSlot.innermost() : null; slot != null; slot = slot.outer()) {
+            if (slot.belongsTo(limiter) && slot.ticket() instanceof AsyncCall) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private WhenFull whenFull(WhenFull underBlock) {
@@ -172,18 +193,11 @@ final class Calls {
         }
     }
 
-    /** The ticket of a call that starts at once or not at all. */
-    private static final class Call extends Ticket {
-        Call(TaskOptions options) {
-            super(options, true);
-        }
-    }
-
     private final class PermitSlot extends CallSlot implements Permit {
         private final AtomicBoolean released = new AtomicBoolean();
 
         PermitSlot() {
-            super(limiter, Thread.currentThread());
+            super(Thread.currentThread());
         }
 
         @Override

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 abstract class HeldSlot extends Slot {
     private static final ThreadLocal<@Nullable HeldSlot> INNERMOST = new ThreadLocal<>();
 
-    private final Limiter limiter;
+    /** Null while a {@link CallSlot} is in no thread's use. Only the holder reads it. */
+    private @Nullable Limiter limiter;
+
     private volatile @Nullable Wait wait;
 
     /** Something of a pool's that a thread can wait for, as the search for deadlocks sees it. */
@@ -31,12 +33,22 @@ abstract class HeldSlot extends Slot {
     /** A wait for a pool's future, or of a call for its slot. */
     record Wait(Awaited future, WaitKind kind) {}
 
-    HeldSlot(Limiter limiter) {
-        this.limiter = limiter;
+    final void setLimiter(@Nullable Limiter value) {
+        limiter = value;
+    }
+
+    final boolean isInUse() {
+        return limiter != null;
     }
 
     /** The slot that this thread took last, if any. */
     static @Nullable HeldSlot innermost() {
+        HeldSlot slot = INNERMOST.get();
+        return slot != null && slot.isInUse() ? slot : null;
+    }
+
+    /** Likewise, or else the slot that this thread's last call has left for the next. */
+    static @Nullable HeldSlot innermostOrSpare() {
         return INNERMOST.get();
     }
 

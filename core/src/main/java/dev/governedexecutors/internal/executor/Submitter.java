@@ -184,7 +184,14 @@ class Submitter extends Padded implements PoolView {
     private TaskOptions options(@Nullable Terms terms, boolean continuation) {
         boolean own = fixed == null && !continuation;
         TaskOptions options = own ? withTenantFromMdc() : viewOptions;
-        if (terms == null && options.acceptance() == Acceptance.ORDINARY) {
+        boolean ordinary = options.acceptance() == Acceptance.ORDINARY;
+        if (ordinary
+                && (terms == null || mayBeAwaited(terms.acceptance()))
+                && parts.calls().isInsideAsyncBody()) {
+            // Queued, it could wait for ever for the slot that its own call holds.
+            options = options.withAcceptance(Acceptance.IMMEDIATE);
+        }
+        if (terms == null && ordinary) {
             return options;
         }
         options = options.withAcceptance(parts.rejections()
@@ -194,6 +201,10 @@ class Submitter extends Padded implements PoolView {
                                 : options.acceptance()));
         Duration deadline = terms == null || !own || options.followUp() ? null : terms.deadline();
         return deadline == null ? options : options.withDeadline(Ticker.nanos(deadline));
+    }
+
+    private static boolean mayBeAwaited(Acceptance acceptance) {
+        return acceptance == Acceptance.ORDINARY || acceptance == Acceptance.UNDROPPABLE;
     }
 
     private TaskOptions withTenantFromMdc() {

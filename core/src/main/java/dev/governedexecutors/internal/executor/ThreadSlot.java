@@ -25,7 +25,7 @@ final class ThreadSlot extends HeldSlot {
 
     /** @param newThread whether its thread will have no past */
     ThreadSlot(Limiter limiter, boolean newThread) {
-        super(limiter);
+        setLimiter(limiter);
         this.cpu = new CpuMeter.Counters(newThread);
     }
 

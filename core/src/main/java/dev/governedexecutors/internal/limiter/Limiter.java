@@ -88,6 +88,7 @@ public final class Limiter extends Padded {
     private final LiveSettings settings;
     private final Ticker ticker;
     private final Alarm alarm;
+    private final WaitingCalls waitingCalls;
     private final BackgroundThreads background;
 
     /** Something to do under both locks. */
@@ -104,6 +105,7 @@ public final class Limiter extends Padded {
         this.background =
                 BackgroundThreads.of(initial.name(), () -> live.get().callbackThreads(), timer, this::refresh);
         this.state = new LimiterState(live, lifecycle, submissions, keys, alarm, background, owner, timer);
+        this.waitingCalls = state.allocator.calls();
     }
 
     public EffectiveSettings settings() {
@@ -152,12 +154,17 @@ public final class Limiter extends Padded {
      * nothing is counted, and the ticket is spent.
      */
     public boolean tryStart(Ticket call, TaskOptions options, Slot slot) {
-        if (options.deadline() <= 0) {
+        if (options.deadline() <= 0 || waitingCalls.showNoFreeSlot()) {
             return false;
         }
         long now = ticker.now();
         call.setAcceptedAt(now);
-        StackReserve.require(now);
+        // Starting and ending a call are only a few frames deep, unless the end moves an adaptive limit.
+        if (settings.get().adaptive()) {
+            StackReserve.require(now);
+        } else {
+            StackReserve.requireSmall(now);
+        }
         if (options.key() != null) {
             keys.acquire(call);
         } else {
@@ -196,7 +203,7 @@ public final class Limiter extends Padded {
         try {
             boolean undelivered = state.dispatcher.releaseAndDetach(slot, completion, now);
             state.countDeliveringCalls(undelivered ? 1 : 0);
-            toWake = state.restoreAfterCall();
+            toWake = state.restoreAfterCall(slot.hasStackInReserve(), now);
             deferred = state.actions.take(Caller.WORKER);
             return undelivered;
         } finally {

@@ -10,6 +10,7 @@ import dev.governedexecutors.internal.concurrent.Alarm;
 import dev.governedexecutors.internal.concurrent.BackgroundThreads;
 import dev.governedexecutors.internal.concurrent.Caller;
 import dev.governedexecutors.internal.concurrent.DeferredActions;
+import dev.governedexecutors.internal.concurrent.StackReserve;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.limiter.Admission.Simple;
 import dev.governedexecutors.internal.queue.BlockedQueue;
@@ -311,10 +312,20 @@ final class LimiterState {
 
     /** Like {@link #restoreInvariants}, after a call has ended. With no runner and nobody waiting, that changes nothing more. */
     @Nullable
-    Runner restoreAfterCall() {
-        return steady && hasNoRunner() && allocator.queued() == 0 && !lifecycle.awaitsIdle()
-                ? null
-                : restoreInvariants(Caller.WORKER);
+    Runner restoreAfterCall(boolean hasStack, long now) {
+        if (steady && hasNoRunner() && allocator.queued() == 0 && !lifecycle.awaitsIdle()) {
+            return null;
+        }
+        try {
+            if (!hasStack) {
+                StackReserve.require(now);
+            }
+        } catch (StackOverflowError tooDeep) {
+            // The housekeeper restores them instead.
+            alarm.setBy(now);
+            return null;
+        }
+        return restoreInvariants(Caller.WORKER);
     }
 
     /** Answers blocked submitters, and closes the schedules of a limiter that is shutting down. Returns whether more is left. */

@@ -34,6 +34,11 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
         return true;
     }
 
+    /** Whether the thread that is ending its call is known to have stack enough to start the next. */
+    protected boolean hasStackInReserve() {
+        return false;
+    }
+
     public final @Nullable Ticket ticket() {
         return ticket;
     }

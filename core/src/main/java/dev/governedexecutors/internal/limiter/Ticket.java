@@ -82,7 +82,9 @@ public abstract class Ticket extends QueueEntry {
     }
 
     private static byte traitsOf(TaskOptions options) {
-        boolean undroppable = options.exceedsCapacity() || options.acceptance() == Acceptance.UNDROPPABLE;
+        boolean undroppable = options.exceedsCapacity()
+                || options.acceptance() == Acceptance.UNDROPPABLE
+                || options.acceptance() == Acceptance.IMMEDIATE;
         return (byte) ((options.longLived() ? LONG_LIVED : 0)
                 | (options.followUp() ? FOLLOW_UP : 0)
                 | (options.acceptance() == Acceptance.IMMEDIATE ? IMMEDIATE : 0)

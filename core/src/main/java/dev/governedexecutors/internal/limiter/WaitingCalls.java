@@ -14,16 +14,33 @@ final class WaitingCalls {
     private final SortedQueue<Ticket> onServerThreads = new SortedQueue<>();
     private final SortedQueue<Ticket> others = new SortedQueue<>();
 
+    private int withoutKey;
+    private volatile boolean slotsAreTaken;
+
+    /** Needs no lock. A call with no key is queued only while every slot is taken. */
+    boolean showNoFreeSlot() {
+        return slotsAreTaken;
+    }
+
+    private void count(Ticket call, int change) {
+        withoutKey += call.hasKey() ? 0 : change;
+        if (slotsAreTaken != (withoutKey > 0)) {
+            slotsAreTaken = withoutKey > 0;
+        }
+    }
+
     LinkedQueue<QueueEntry> granted() {
         return granted;
     }
 
     void enqueued(Ticket call) {
         indexOf(call).add(call.callWait().byPriority());
+        count(call, 1);
     }
 
     void dequeued(Ticket call) {
         indexOf(call).remove(call.callWait().byPriority());
+        count(call, -1);
     }
 
     private SortedQueue<Ticket> indexOf(Ticket call) {

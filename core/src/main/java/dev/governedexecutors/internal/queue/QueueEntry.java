@@ -33,6 +33,10 @@ public abstract class QueueEntry extends LinkedQueue.Node<QueueEntry> {
         return position == null ? null : position.options().tenant();
     }
 
+    public final boolean hasKey() {
+        return keyQueue() != null;
+    }
+
     /** It runs the key's {@code equals}, so no lock may be held. */
     public final boolean hasKey(Key key) {
         Position known = position;

@@ -11,6 +11,7 @@ import dev.governedexecutors.Refusal.Reason;
 import dev.governedexecutors.RejectionPolicy;
 import dev.governedexecutors.TaskTimeoutException;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -110,6 +111,46 @@ class AsyncCallsTest extends OnCalls {
         lost(Reason.EXPIRED, waiting);
         assertThat(addsUp(pool).lingering()).isOne();
         assertThat(stage).isNotDone();
+    }
+
+    @Test
+    void aTaskThatABodySubmitsToItsOwnPoolNeverQueuesBehindThatCall() {
+        GovernedExecutor pool = start(sized(1, 5));
+
+        lost(Reason.QUEUE_FULL, pool.callAsync(() -> pool.submit(() -> "ran").thenApply(String::trim)));
+    }
+
+    @Test
+    void aCallWhoseStageWaitsForItsOwnPoolThroughAnotherIsFreed() {
+        GovernedExecutor pool = start(sized(1, 5));
+        GovernedExecutor other = start(sized(1, 5));
+        CompletableFuture<String> call =
+                pool.callAsync(() -> other.submit(() -> pool.submit(() -> "ran").join()));
+
+        until(() -> {
+            clock.advance(ofSeconds(1));
+            return call.isDone();
+        });
+
+        lost(Reason.STARVED, call);
+    }
+
+    @Test
+    void aStageOfAnEvictedCallMayMakeCallsOnTheThreadThatEvictedIt() throws Exception {
+        GovernedExecutor pool = start(sized(1, 1));
+        GovernedExecutor other = start(sized(1, 0));
+        var first = pool.callAsync(() -> stage);
+        CompletableFuture<String> evicted = pool.callAsync(() -> stage)
+                .exceptionally(failure -> other.call(() -> {
+                    stage.complete("free");
+                    return "fallback";
+                }));
+        other.run(() -> {});
+
+        assertThat(pool.withPriority(1).call(() -> addsUp(pool).active())).isOne();
+
+        assertThat(List.of(result(first), result(evicted))).containsExactly("free", "fallback");
+        assertThat(idle(other).tasks().succeeded()).isEqualTo(2);
     }
 
     @Test

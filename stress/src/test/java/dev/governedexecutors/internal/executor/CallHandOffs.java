@@ -52,7 +52,10 @@ public final class CallHandOffs {
     /** The one slot comes free as an asynchronous call is cancelled. */
     @JCStressTest
     @Outcome(id = "ran: succeeded 2 cancelled 0 dropped 0", expect = ACCEPTABLE, desc = "It had ended.")
-    @Outcome(id = "cancelled: succeeded 1 cancelled 1 dropped 0", expect = ACCEPTABLE, desc = "Queued, granted or started.")
+    @Outcome(
+            id = "cancelled: succeeded 1 cancelled 1 dropped 0",
+            expect = ACCEPTABLE,
+            desc = "Queued, granted or started.")
     @State
     public static class GrantAgainstCancel {
         private final Occupied occupied = new Occupied();
@@ -97,7 +100,8 @@ public final class CallHandOffs {
 
         @Arbiter
         public void judge(L_Result result) {
-            result.r1 = occupied.describe(call.exceptionally(failure -> "refused").getNow("not done"));
+            result.r1 =
+                    occupied.describe(call.exceptionally(failure -> "refused").getNow("not done"));
         }
     }
 
@@ -131,7 +135,8 @@ public final class CallHandOffs {
     /** A pool whose one slot a call holds. */
     private static final class Occupied {
         final ManualTimer clock = new ManualTimer(Duration.ZERO);
-        private final Pool pool = Pools.start(GovernedExecutor.builder("raced").maxSize(1).settings(), null, new PoolHost() {}, clock);
+        private final Pool pool =
+                Pools.start(GovernedExecutor.builder("raced").maxSize(1).settings(), null, new PoolHost() {}, clock);
         private final Permit held = pool.acquire(pool);
         private volatile boolean releasing;
 
@@ -172,7 +177,8 @@ public final class CallHandOffs {
             PoolSnapshot.Tasks tasks = RacedPool.addingUp(now);
             return now.active() + now.queued() > 0
                     ? "a slot or a place has leaked"
-                    : fate + ": succeeded " + tasks.succeeded() + " cancelled " + tasks.cancelled() + " dropped " + tasks.dropped();
+                    : fate + ": succeeded " + tasks.succeeded() + " cancelled " + tasks.cancelled() + " dropped "
+                            + tasks.dropped();
         }
     }
 }

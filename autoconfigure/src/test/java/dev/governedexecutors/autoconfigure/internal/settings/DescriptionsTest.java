@@ -42,7 +42,7 @@ class DescriptionsTest {
                 "$.properties[?(@.name =~ /executors[.].*/)]");
         Map<String, Map<String, Object>> byName = new LinkedHashMap<>();
         properties.forEach(property -> byName.put((String) property.get("name"), property));
-        List<String> expected = new ArrayList<>(List.of("executors.pools"));
+        List<String> expected = new ArrayList<>(List.of("executors.pools", "executors.requests"));
         Keys.GENERAL.forEach(key -> expected.add("executors." + key));
         Keys.OF_POOL.forEach(key -> expected.add("executors.defaults." + key));
 
@@ -50,6 +50,11 @@ class DescriptionsTest {
         assertThat(properties).allSatisfy(property -> assertThat(property).containsKey("description"));
         assertThat(byName.get("executors.pools").get("type").toString())
                 .endsWith("," + byName.get("executors.defaults.kind").get("sourceType") + ">");
+        assertThat(byName.get("executors.requests").get("type").toString())
+                .endsWith("<" + ExecutorsProperties.Request.class.getName() + ">");
+        assertThat(ExecutorsProperties.Request.class.getRecordComponents())
+                .extracting(component -> Keys.ofRule(List.of(component.getName())))
+                .isEqualTo(Keys.OF_RULE);
         for (Setting setting : Setting.values()) {
             Map<String, Object> property = byName.get("executors.defaults." + setting.key());
             assertThat(property.get("type"))
@@ -69,7 +74,7 @@ class DescriptionsTest {
                 .forEach(row -> defaults.put(row.group(1), row.group(2)));
         List<String> expected = new ArrayList<>(Keys.OF_POOL);
         Keys.GENERAL.forEach(key -> expected.add("executors." + key));
-        expected.addAll(List.of("executors.defaults", "executors.pools"));
+        expected.addAll(List.of("executors.defaults", "executors.pools", "executors.requests"));
 
         assertThat(defaults.keySet()).containsExactlyInAnyOrderElementsOf(expected);
         for (Setting setting : Setting.values()) {
