@@ -256,7 +256,7 @@ class RequestRulesTest {
                 assertThat(statusLine(download)).contains("200");
                 assertThat(app.pool("orders").snapshot().active()).isOne();
             }
-            assertThat(app.tasks("orders").submitted()).isEqualTo(3);
+            assertThat(app.tasks("orders")).extracting(Tasks::submitted, Tasks::failed).containsExactly(3L, 0L);
         }
     }
 

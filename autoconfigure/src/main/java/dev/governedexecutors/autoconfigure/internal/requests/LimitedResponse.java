@@ -49,7 +49,7 @@ final class LimitedResponse extends HttpServletResponseWrapper implements AsyncL
     /** The client has left, or the request has failed. */
     @Override
     public void onError(AsyncEvent event) {
-        permit.release(event.getThrowable());
+        permit.release(ServerError.unlessClientLeft(event.getThrowable()));
     }
 
     /** The answer to a timeout is still to come, and completes the request. */

@@ -1,5 +1,6 @@
 package dev.governedexecutors.autoconfigure.internal.requests;
 
+import org.springframework.web.util.DisconnectedClientHelper;
 import org.jspecify.annotations.Nullable;
 
 /** Stands for a response of 500 or more, as the failure of the request's call. */
@@ -16,5 +17,10 @@ final class ServerError extends Exception {
      */
     static @Nullable Throwable of(int status, @Nullable Object refusal) {
         return status < 500 ? null : new ServerError(status, refusal instanceof Throwable cause ? cause : null);
+    }
+
+    /** Null if the exception only says that the client has left, which is no failure of the service. */
+    static @Nullable Throwable unlessClientLeft(@Nullable Throwable thrown) {
+        return thrown == null || DisconnectedClientHelper.isClientDisconnectedException(thrown) ? null : thrown;
     }
 }

@@ -91,7 +91,7 @@ final class ServletLimitFilter implements Filter {
             serve(request, limited, chain, more, holding);
             limited.releaseWhenComplete();
         } catch (Throwable failure) {
-            permit.release(failure);
+            permit.release(ServerError.unlessClientLeft(failure));
             throw failure;
         } finally {
             permit.leaveThread();
