@@ -17,4 +17,9 @@ public enum PoolKind {
     public String toString() {
         return text;
     }
+
+    /** Whether a pool of this kind takes {@linkplain PoolView#call calls} as well as tasks. */
+    public boolean takesCalls() {
+        return this == PLATFORM || this == VIRTUAL;
+    }
 }

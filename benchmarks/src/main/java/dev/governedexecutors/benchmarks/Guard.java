@@ -57,7 +57,10 @@ public enum Guard {
                         .maxSize(limit)
                         .queueCapacity(Measured.BOUND)
                         .build();
-                yield body -> pool.run(body::run);
+                yield body -> pool.call(() -> {
+                    body.run();
+                    return body;
+                });
             }
             case CLOCK ->
                 body -> {

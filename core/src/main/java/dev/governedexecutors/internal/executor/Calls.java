@@ -1,7 +1,6 @@
 package dev.governedexecutors.internal.executor;
 
 import dev.governedexecutors.CheckedSupplier;
-import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.RejectionPolicy;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.limiter.Admission;
@@ -33,6 +32,7 @@ final class Calls {
     private final PoolHost host;
     private final RejectionHandler rejections;
     private final CallEnd end;
+    private final boolean takesCalls;
 
     /** Spares each task the look at its thread's slots. The one thread that needs it has seen it set. */
     private boolean hadAsyncCalls;
@@ -43,6 +43,7 @@ final class Calls {
         this.host = host;
         this.rejections = rejections;
         this.end = new CallEnd(limiter, invoker);
+        this.takesCalls = limiter.settings().kind().takesCalls();
     }
 
     <T extends @Nullable Object, X extends Throwable> T call(CheckedSupplier<T, X> body, TaskOptions options) throws X {
@@ -186,8 +187,8 @@ final class Calls {
     }
 
     private void requireKind() {
-        EffectiveSettings settings = limiter.settings();
-        if (settings.kind() != PoolKind.PLATFORM && settings.kind() != PoolKind.VIRTUAL) {
+        if (!takesCalls) {
+            EffectiveSettings settings = limiter.settings();
             throw new UnsupportedOperationException("Pool '" + settings.name() + "' is of kind " + settings.kind()
                     + ", which takes no calls. Use a pool of kind platform or virtual.");
         }

@@ -59,6 +59,7 @@ final class Engine implements LimiterOwner {
                 rejections,
                 new Calls(context, host, invoker, rejections),
                 rejections::choose,
+                limiter.settings().tenantMdcKey(),
                 host.runsInline());
     }
 

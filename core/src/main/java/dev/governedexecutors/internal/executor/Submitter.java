@@ -54,6 +54,7 @@ class Submitter extends Padded implements PoolView {
             RejectionHandler rejections,
             Calls calls,
             BiFunction<Ticket, TaskOptions, WhenFull> policy,
+            @Nullable String tenantMdcKey,
             boolean inline) {}
 
     Submitter(Parts parts) {
@@ -208,7 +209,8 @@ class Submitter extends Padded implements PoolView {
     }
 
     private TaskOptions withTenantFromMdc() {
-        String mdcKey = limiter.settings().tenantMdcKey();
+
+        String mdcKey = parts.tenantMdcKey();
         String tenant = mdcKey == null || viewOptions.tenant() != null ? null : MDC.get(mdcKey);
         return tenant == null ? viewOptions : viewOptions.withTenant(tenant);
     }

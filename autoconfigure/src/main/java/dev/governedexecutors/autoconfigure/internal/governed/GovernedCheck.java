@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.governedexecutors.GovernedExecutor;
-import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolView;
 import dev.governedexecutors.autoconfigure.Governed;
 import dev.governedexecutors.autoconfigure.internal.async.MethodRoute;
@@ -82,15 +81,11 @@ public final class GovernedCheck {
                     .map(GovernedExecutor::name)
                     .toList();
             report.accept("names '" + name + "', which is not a pool", Suggestions.forPool(name, known));
-        } else if (pool != null && !takesCalls(pool.settings().kind())) {
+        } else if (pool != null && !pool.settings().kind().takesCalls()) {
             report.accept(
                     "names a pool of kind " + pool.settings().kind() + ", which takes no calls",
                     "Use a pool of kind platform or virtual.");
         }
-    }
-
-    private static boolean takesCalls(PoolKind kind) {
-        return kind == PoolKind.PLATFORM || kind == PoolKind.VIRTUAL;
     }
 
     /** Null if there is no such pool, or if a test has put a mock in its place. */

@@ -1,7 +1,7 @@
 package dev.governedexecutors.autoconfigure.internal.requests;
 
-import org.springframework.web.util.DisconnectedClientHelper;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.util.DisconnectedClientHelper;
 
 /** Stands for a response of 500 or more, as the failure of the request's call. */
 @SuppressWarnings("serial")

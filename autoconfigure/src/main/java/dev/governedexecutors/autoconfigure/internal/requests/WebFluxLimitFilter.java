@@ -75,7 +75,8 @@ record WebFluxLimitFilter(RequestRules rules, WebFluxCors cors, ApplicationConte
                 }));
         return chain.filter(exchange)
                 .doOnSuccess(nothing -> slot.release(failureOf(exchange)))
-                .doOnError(failure -> slot.release(statusFor(failure) < 500 ? null : ServerError.unlessClientLeft(failure)));
+                .doOnError(failure ->
+                        slot.release(statusFor(failure) < 500 ? null : ServerError.unlessClientLeft(failure)));
     }
 
     /** The status of an upgrade is set by the server, after WebFlux has committed a response with no body. */

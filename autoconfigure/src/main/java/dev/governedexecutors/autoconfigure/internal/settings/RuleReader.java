@@ -3,7 +3,6 @@ package dev.governedexecutors.autoconfigure.internal.settings;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.governedexecutors.PoolKind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -87,7 +86,7 @@ record RuleReader(
                     "is '" + name
                             + "', which is also default-pool, so requests could fill it and then wait for its tasks",
                     "Give the requests a pool of their own.");
-        } else if (pool.kind() != PoolKind.PLATFORM && pool.kind() != PoolKind.VIRTUAL) {
+        } else if (!pool.kind().takesCalls()) {
             rule.report(
                     Keys.POOL,
                     "is '" + name + "', a " + pool.kind() + " pool, which takes no requests",
