@@ -3,6 +3,7 @@ package dev.governedexecutors.autoconfigure.internal.governed;
 import static java.util.Objects.requireNonNull;
 
 import dev.governedexecutors.autoconfigure.Governed;
+import dev.governedexecutors.autoconfigure.internal.pools.BeanMethods;
 import dev.governedexecutors.autoconfigure.internal.settings.SettingFault;
 import dev.governedexecutors.autoconfigure.internal.settings.WrongSettingsException;
 import java.lang.reflect.Method;
@@ -59,7 +60,9 @@ final class GovernedProxies implements SmartInstantiationAwareBeanPostProcessor 
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof AopInfrastructureBean || bean instanceof ScopedObject) {
+        if (bean instanceof AopInfrastructureBean
+                || bean instanceof ScopedObject
+                || !BeanMethods.mayBeAnnotated(bean.getClass())) {
             return bean;
         }
         List<Advised> layers = new ArrayList<>();

@@ -14,8 +14,16 @@ public final class BeanMethods {
 
     private BeanMethods() {}
 
+    /** False for the classes of Spring and of this starter. */
+    public static boolean mayBeAnnotated(Class<?> type) {
+        String name = type.getName();
+        return !FRAMEWORK.matcher(name).lookingAt()
+                && !(name.startsWith("dev.governedexecutors.")
+                        && type.getProtectionDomain() == BeanMethods.class.getProtectionDomain());
+    }
+
     public static Stream<Method> of(Class<?> type) {
-        if (FRAMEWORK.matcher(type.getName()).lookingAt()) {
+        if (!mayBeAnnotated(type)) {
             return Stream.empty();
         }
         try {
