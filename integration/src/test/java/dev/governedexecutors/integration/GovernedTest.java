@@ -38,6 +38,7 @@ import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
+import org.springframework.core.task.TaskDecorator;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
@@ -198,6 +199,26 @@ class GovernedTest {
                             () -> prices.mono(Mono.just("7").subscribeOn(Schedulers.fromExecutor(app.pool("pricing"))))
                                     .block(App.PATIENCE))
                     .hasStackTraceContaining("its caller holds a slot of this pool");
+        }
+    }
+
+    static class BrokenDecorator implements TaskDecorator {
+        @Override
+        public Runnable decorate(Runnable task) {
+            throw new IllegalStateException("no tenant");
+        }
+    }
+
+    @Test
+    void aDecoratorThatThrowsFailsTheSubscriptionThatHadToWait() {
+        try (App app = start(Prices.class, BrokenDecorator.class)) {
+            Prices prices = app.bean(Prices.class);
+            Disposable first = prices.flux(Flux.never()).subscribe();
+
+            assertThatThrownBy(() -> prices.mono(Mono.just("7")).block(App.PATIENCE))
+                    .hasMessage("no tenant");
+
+            first.dispose();
         }
     }
 

@@ -53,6 +53,26 @@ class RequestRecipesTest {
     }
 
     @Test
+    void aPoolOfRequestsCanTakeItsSizeFromTheConnectionsAndShowsWhereTheyStand() {
+        try (App app = App.start(
+                Server.TOMCAT.application(Shop.class),
+                "features=actuator,jdbc",
+                "management.endpoints.web.exposure.include=executors",
+                "executors.pools.quotes.limited-by=dataSource",
+                "executors.requests[0].path=/quotes/**",
+                "executors.requests[0].pool=quotes")) {
+            var quote = App.send(app.request("/quotes/1"));
+            app.bean(Shop.class).slowDependency.awaitArrivals(1);
+
+            assertThat(app.get("/actuator/executors/quotes").body())
+                    .contains("\"limit\":10", "\"active\":1", "\"thread\":\"http-nio-", "Shop.quote(");
+
+            app.bean(Shop.class).slowDependency.open();
+            assertThat(quote.join().statusCode()).isEqualTo(200);
+        }
+    }
+
+    @Test
     void aLimitStartsWideAndIsLoweredLive() {
         try (App app = App.start(
                 Server.TOMCAT.application(Shop.class),

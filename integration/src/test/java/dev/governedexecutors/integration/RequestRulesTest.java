@@ -256,7 +256,9 @@ class RequestRulesTest {
                 assertThat(statusLine(download)).contains("200");
                 assertThat(app.pool("orders").snapshot().active()).isOne();
             }
-            assertThat(app.tasks("orders")).extracting(Tasks::submitted, Tasks::failed).containsExactly(3L, 0L);
+            assertThat(app.tasks("orders"))
+                    .extracting(Tasks::submitted, Tasks::failed)
+                    .containsExactly(3L, 0L);
         }
     }
 

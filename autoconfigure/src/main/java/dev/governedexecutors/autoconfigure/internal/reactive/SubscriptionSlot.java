@@ -1,5 +1,6 @@
 package dev.governedexecutors.autoconfigure.internal.reactive;
 
+import dev.governedexecutors.CheckedSupplier;
 import dev.governedexecutors.PoolView;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -51,7 +52,7 @@ public final class SubscriptionSlot {
     @SuppressWarnings("FutureReturnValueIgnored") // The action is all that the stage is for.
     private void acquire(MonoSink<Object> granted) {
         AtomicBoolean started = new AtomicBoolean();
-        CompletableFuture<Boolean> future = pool.callAsync(() -> {
+        CompletableFuture<Boolean> future = callAsync(() -> {
             started.set(true);
             granted.success(true);
             return ended;
@@ -72,6 +73,15 @@ public final class SubscriptionSlot {
                 granted.error(failure);
             }
         });
+    }
+
+    /** A pool throws only what a task decorator or an accessor threw as it read this thread. */
+    private CompletableFuture<Boolean> callAsync(CheckedSupplier<CompletableFuture<Boolean>, ?> body) {
+        try {
+            return pool.callAsync(body);
+        } catch (RuntimeException unread) {
+            return CompletableFuture.failedFuture(unread);
+        }
     }
 
     /** Either this finds the call, or {@link #acquire} finds the flag. */
