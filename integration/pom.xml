@@ -17,10 +17,22 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <modulith.version>2.1.1</modulith.version>
+    <kotlin.version>2.4.21</kotlin.version>
   </properties>
 
   <dependencyManagement>
     <dependencies>
+      <!-- The compiler's version, also under an older Boot. -->
+      <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-stdlib</artifactId>
+        <version>${kotlin.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-reflect</artifactId>
+        <version>${kotlin.version}</version>
+      </dependency>
       <dependency>
         <groupId>org.springframework.modulith</groupId>
         <artifactId>spring-modulith-bom</artifactId>
@@ -163,7 +175,7 @@
       <plugin>
         <groupId>org.jetbrains.kotlin</groupId>
         <artifactId>kotlin-maven-plugin</artifactId>
-        <version>2.4.21</version>
+        <version>${kotlin.version}</version>
         <executions>
           <execution>
             <phase>process-test-resources</phase>

@@ -27,7 +27,7 @@ public final class Features implements AutoConfigurationImportFilter, Environmen
     @Override
     public void setEnvironment(Environment environment) {
         wanted = List.of(environment.getProperty("features", "").split(",", -1));
-        unwantedServers = ".*\\.("
+        unwantedServers = "org\\.springframework\\.boot\\.(reactor\\.)?("
                 + "tomcat|jetty|netty".replaceAll(environment.getProperty("server-library", "tomcat|netty"), "none")
                 + ")\\..*";
     }

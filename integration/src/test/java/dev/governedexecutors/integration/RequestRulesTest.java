@@ -26,11 +26,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.tomcat.websocket.server.WsSci;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,6 +40,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
@@ -210,6 +213,16 @@ class RequestRulesTest {
     static class ServletSockets implements WebSocketConfigurer {
         @Value("${server-library}")
         String server;
+
+        /** With both servers on the class path, Boot 3.5 sets up WebSockets for Jetty alone. */
+        @Bean
+        static ServletContextInitializer tomcatSockets(@Value("${server-library}") String library) {
+            return servlets -> {
+                if (library.equals("tomcat") && SpringBootVersion.getVersion().startsWith("3.")) {
+                    new WsSci().onStartup(Set.of(), servlets);
+                }
+            };
+        }
 
         @Override
         public void registerWebSocketHandlers(WebSocketHandlerRegistry registry) {
