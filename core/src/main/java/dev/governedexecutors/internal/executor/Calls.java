@@ -19,6 +19,7 @@ import dev.governedexecutors.spi.PoolHost;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -103,9 +104,11 @@ final class Calls {
                             parking != Parking.FREE));
             // A caller that holds a slot waits in the queue, where the search for deadlocks can see it.
             WhenFull whenFull = whenFull(held == null ? WhenFull.BLOCK : WhenFull.FOLLOW_UP);
+            // Made first, since a call that has been offered must not be left for want of memory.
+            LongSupplier deadline = call::deadline;
             Admission answer = limiter.admitCall(call, options, whenFull);
             if (answer instanceof Admission.Blocked blocked) {
-                answer = rejections.await(blocked, call::deadline);
+                answer = rejections.await(blocked, deadline);
                 if (answer != Simple.ACCEPTED && Thread.currentThread().isInterrupted()) {
                     throw ParkedCall.interrupted(pool);
                 }

@@ -142,8 +142,12 @@ record Dispatcher(
         allocator.start(ticket, slot, now);
         alarm.keepRunning(now);
         alarm.setBy(slot.startedAt() + settings.get().runTimeout());
-        if (!ticket.isLongLived()) {
-            overload.started(slot);
+        try {
+            if (!ticket.isLongLived()) {
+                overload.started(slot);
+            }
+        } catch (Error exhausted) {
+            // The ticket has started, and its holder must hear of that. The adaptive limit misses one sample.
         }
     }
 

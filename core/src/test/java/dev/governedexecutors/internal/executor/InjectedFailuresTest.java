@@ -41,7 +41,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class InjectedFailuresTest {
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("failure.seeds", 6));
+        // In 27, an adaptive pool runs out of memory just as it starts a call.
+        return IntStream.concat(IntStream.range(0, Integer.getInteger("failure.seeds", 6)), IntStream.of(27))
+                .distinct();
     }
 
     @ParameterizedTest
