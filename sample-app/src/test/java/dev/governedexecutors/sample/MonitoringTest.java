@@ -89,9 +89,11 @@ class MonitoringTest {
     void everyDashboardQueryGivesANumberForEveryPool() throws IOException {
         List<String> queries = JsonPath.read(read("dashboard.json"), "$.panels[*].targets[*].expr");
 
-        // A mean is a number only while tasks finish, so each try brings a task for each pool.
+        // A mean is a number only while tasks finish, so each try brings work for each pool.
         await().atMost(PATIENCE).untilAsserted(() -> {
             service.ok("POST", "/accounts/5/reports");
+            service.ok("GET", "/quotes/ACME");
+            service.ok("GET", "/charts/ACME");
             assertThat(queries).isNotEmpty().allSatisfy(query -> {
                 String answer = ask(query);
                 assertThat(labels(answer, "name")).as(query).contains(POOLS);
