@@ -64,6 +64,7 @@ class LifecycleParityTest {
     static class Poller extends PhaseZero {
         private final Executor work;
         volatile Gate loop;
+        private volatile CompletableFuture<Void> ended;
 
         Poller(@Qualifier("work") Executor work) {
             this.work = work;
@@ -73,15 +74,19 @@ class LifecycleParityTest {
         void started() {
             Gate gate = new Gate();
             loop = gate;
-            work.execute(() -> {
-                gate.run();
-                EVENTS.add(gate.wasInterrupted() ? "interrupted" : "loop ended");
-            });
+            ended = CompletableFuture.runAsync(
+                    () -> {
+                        gate.run();
+                        EVENTS.add(gate.wasInterrupted() ? "interrupted" : "loop ended");
+                    },
+                    work);
         }
 
         @Override
         void stopped() {
             loop.open();
+            // Spring's executor would not wait for it.
+            ended.join();
         }
     }
 
