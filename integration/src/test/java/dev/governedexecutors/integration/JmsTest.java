@@ -2,12 +2,15 @@ package dev.governedexecutors.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.broker.BrokerService;
 import org.junit.jupiter.api.Test;
@@ -18,7 +21,19 @@ import org.springframework.jms.listener.DefaultMessageListenerContainer;
 
 /** A listener container on a pool that has as many threads as there are consumers. */
 class JmsTest {
-    private static final ConnectionFactory BROKER = new ActiveMQConnectionFactory("vm://orders?create=false");
+
+    /** ActiveMQ takes connections before it has fully started, and such a connection can break it. */
+    private static final AtomicBoolean BROKER_IS_UP = new AtomicBoolean();
+
+    private static final ConnectionFactory BROKER = new ActiveMQConnectionFactory("vm://orders?create=false") {
+        @Override
+        public Connection createConnection() throws JMSException {
+            if (!BROKER_IS_UP.get()) {
+                throw new JMSException("The broker is down.");
+            }
+            return super.createConnection();
+        }
+    };
 
     static class Listening {
         final BlockingQueue<Object> received = new LinkedBlockingQueue<>();
@@ -42,8 +57,10 @@ class JmsTest {
         broker.setBrokerName("orders");
         broker.setPersistent(false);
         broker.setUseJmx(false);
+        broker.setAdvisorySupport(false);
         broker.setUseShutdownHook(false);
         broker.start();
+        BROKER_IS_UP.set(true);
         return broker;
     }
 
@@ -53,6 +70,7 @@ class JmsTest {
         try (App app = Side.POOL.start(Listening.class)) {
             DefaultMessageListenerContainer container = app.bean(DefaultMessageListenerContainer.class);
             App.until(container::isRegisteredWithDestination);
+            BROKER_IS_UP.set(false);
             broker.stop();
             App.until(container::isRecovering);
             broker = startBroker();
