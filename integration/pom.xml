@@ -18,6 +18,8 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <modulith.version>2.1.1</modulith.version>
     <kotlin.version>2.4.21</kotlin.version>
+    <!-- A daemon would outlive the build. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
   </properties>
 
   <dependencyManagement>
