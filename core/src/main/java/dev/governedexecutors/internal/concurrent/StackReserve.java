@@ -21,8 +21,8 @@ public final class StackReserve {
                 descend(FEW_FRAMES, anyValue, anyValue + 1, anyValue + 2, anyValue + 3, anyValue + 4, anyValue + 5);
     }
 
-    /** Each value is needed after the call, so that a compiler must keep it in the frame. */
+    /** Each value may be needed after the call, so a compiler must keep it in the frame. It never is, which saves the time. */
     private static long descend(int frames, long a, long b, long c, long d, long e, long f) {
-        return frames == 0 ? 0 : (((((descend(frames - 1, b, c, d, e, f, a) ^ a) + b) ^ c) + d) ^ e) + f;
+        return frames == 0 || descend(frames - 1, a, b, c, d, e, f) == 0 ? 0 : a + b + c + d + e + f;
     }
 }

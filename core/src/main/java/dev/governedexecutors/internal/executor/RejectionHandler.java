@@ -56,15 +56,15 @@ final class RejectionHandler {
             return resubmitsItself((Task) task) ? WhenFull.FOLLOW_UP : WhenFull.REFUSE;
         }
         if (options.neverQueues()) {
-            boolean mayRunHere = limiter.settings().policy() == RejectionPolicy.CALLER_RUNS
-                    && options.key() == null
-                    && !onEventLoop.getAsBoolean()
-                    && !inTransaction.getAsBoolean();
-            return mayRunHere ? WhenFull.RUN_ON_CALLER : WhenFull.REFUSE;
+            return byPolicy(options) == WhenFull.RUN_ON_CALLER ? WhenFull.RUN_ON_CALLER : WhenFull.REFUSE;
         }
         if (options.exceedsCapacity()) {
             return options.acceptance() == Acceptance.RESERVED ? WhenFull.ACCEPT : WhenFull.FOLLOW_UP;
         }
+        return byPolicy(options);
+    }
+
+    private WhenFull byPolicy(TaskOptions options) {
         return switch (limiter.settings().policy()) {
             case ABORT, DISCARD -> WhenFull.REFUSE;
             case DISCARD_OLDEST -> WhenFull.EVICT;

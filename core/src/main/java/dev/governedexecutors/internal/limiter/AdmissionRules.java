@@ -55,8 +55,7 @@ record AdmissionRules(
             return getsSlot ? null : Reason.QUEUE_FULL;
         }
         if (!getsSlot) {
-            String tenant = ticket.tenant();
-            if (tenant != null && queue.queuedBy(tenant) >= current.tenantPlaces()) {
+            if (hasUsedItsShare(ticket)) {
                 return Reason.TENANT_SHARE;
             }
             if (allocator.freePlaces() <= 0) {
@@ -67,6 +66,11 @@ record AdmissionRules(
             return Reason.WAIT_TOO_LONG;
         }
         return estimator.wouldMissDeadline(ticket, now) ? Reason.DEADLINE : null;
+    }
+
+    private boolean hasUsedItsShare(Ticket ticket) {
+        String tenant = ticket.tenant();
+        return tenant != null && queue.queuedBy(tenant) >= settings.get().tenantPlaces();
     }
 
     private boolean waitsTooLong(Ticket ticket, long maxWait, long now) {
@@ -123,10 +127,7 @@ record AdmissionRules(
     @Nullable
     Ticket lesserCallThan(Ticket call) {
         Shortage whyNot = call.whyItCannotWait();
-        String tenant = call.tenant();
-        if ((whyNot != null && whyNot != Shortage.SERVER_THREADS)
-                || callbacksAreBehind()
-                || (tenant != null && queue.queuedBy(tenant) >= settings.get().tenantPlaces())) {
+        if ((whyNot != null && whyNot != Shortage.SERVER_THREADS) || callbacksAreBehind() || hasUsedItsShare(call)) {
             return null;
         }
         return allocator.calls().leastImportantBelow(call.priority(), whyNot != null);

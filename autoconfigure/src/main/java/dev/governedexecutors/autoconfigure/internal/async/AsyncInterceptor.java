@@ -170,7 +170,7 @@ public final class AsyncInterceptor extends AnnotationAsyncExecutionInterceptor 
     }
 
     /** On a method that is also {@link Governed}, the route may be meant for the call alone. */
-    public static boolean routesTasksOf(Method method, @Nullable Executor executor) {
+    private static boolean routesTasksOf(Method method, @Nullable Executor executor) {
         boolean governed = AnnotatedElementUtils.hasAnnotation(method, Governed.class)
                 || AnnotatedElementUtils.hasAnnotation(method.getDeclaringClass(), Governed.class);
         return MethodRoute.isOn(method) && (!governed || executor instanceof PoolView);

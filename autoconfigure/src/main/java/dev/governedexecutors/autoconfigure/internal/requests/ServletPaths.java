@@ -34,7 +34,7 @@ final class ServletPaths {
                 .toList();
     }
 
-    static boolean isUntidy(String uri) {
+    private static boolean isUntidy(String uri) {
         return uri.contains("//")
                 || uri.contains("/.")
                 || uri.indexOf('%') >= 0
