@@ -79,6 +79,7 @@ record Dispatcher(
         if (decisive && failure != null) {
             stats.setLastFailure(failure);
         }
+        slot.noteEnd(completion);
         allocator.vacate(slot, ticket, now);
         Delivery delivery = decisive ? ticket.tryDeliver(slot) : Delivery.DONE;
         slot.vacate();
@@ -89,7 +90,7 @@ record Dispatcher(
     private @Nullable Ticket proceed(Runner runner, long now) {
         Slot slot = runner.slot();
         try {
-            endBusy(slot, true, now);
+            endBusy(slot, now);
             if (runner.status() == Status.RETIRED
                     || (runner.hasWorked() && settings.get().kind() == PoolKind.VIRTUAL)) {
                 // A virtual thread serves one task.
@@ -103,14 +104,14 @@ record Dispatcher(
         return slot.ticket();
     }
 
-    private void endBusy(Slot slot, boolean steers, long now) {
+    private void endBusy(Slot slot, long now) {
         if (slot.isBusy()) {
             boolean counts = !slot.isLongLived();
             long busyTime = Math.max(0, now - slot.startedAt());
             slot.endBusy(now);
             if (counts) {
                 stats.countFinished(busyTime, now);
-                overload.finished(slot, busyTime, steers, now);
+                overload.finished(slot, busyTime, now);
             }
         }
     }
@@ -169,7 +170,7 @@ record Dispatcher(
         Delivery delivery = release(slot, completion, end);
         allocator.detach(slot);
         try {
-            endBusy(slot, !completion.wasRefused(), end);
+            endBusy(slot, end);
         } catch (Error exhausted) {
             // The forecast misses one run time.
         }

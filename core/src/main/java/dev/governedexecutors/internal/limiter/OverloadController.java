@@ -6,6 +6,7 @@ import dev.governedexecutors.internal.overload.AdaptiveLimit;
 import dev.governedexecutors.internal.overload.Cohort;
 import dev.governedexecutors.internal.overload.OverloadDetector;
 import dev.governedexecutors.internal.overload.Predictor;
+import dev.governedexecutors.internal.overload.RunTimeAverage;
 import dev.governedexecutors.internal.settings.EffectiveSettings;
 import dev.governedexecutors.internal.settings.LiveSettings;
 import java.time.Duration;
@@ -25,6 +26,7 @@ final class OverloadController {
     private final ConcurrencyLimit limit;
     private final SlotAllocator allocator;
     private final RunnerRegistry runners;
+    private final RunTimeAverage average;
     private final Predictor predictor;
     private final OverloadDetector overload = new OverloadDetector();
     private @Nullable AdaptiveLimit adaptive;
@@ -32,11 +34,10 @@ final class OverloadController {
     private long[] ages = NO_AGES;
     private long forecastAt;
     private long staleAt;
-    private long limitReachedAt;
-    private int longLived;
+    /** Since the adaptive limit was last updated. */
+    private boolean limitWasReached;
 
-    /** Whether the limit is above the adaptive one, to see if a new ticket would get stuck too. */
-    private boolean probing;
+    private int longLived;
 
     /** The positions in the queue that are within {@code max-wait}, and those also within the pool's deadline. */
     private int withinMaxWait;
@@ -48,7 +49,8 @@ final class OverloadController {
         this.limit = limit;
         this.allocator = allocator;
         this.runners = runners;
-        this.predictor = new Predictor(horizon());
+        this.average = new RunTimeAverage(horizon());
+        this.predictor = new Predictor(average);
         this.adaptive =
                 settings.get().adaptive() ? new AdaptiveLimit(settings.get().maxSize()) : null;
     }
@@ -72,37 +74,40 @@ final class OverloadController {
         }
         settings.set(next);
         limit.update();
-        predictor.horizon(horizon());
+        average.setHorizon(horizon());
         staleAt = 0;
     }
 
     void started(Slot slot) {
-        if (adaptive != null && !allocator.hasFreeSlot()) {
-            limitReachedAt = slot.startedAt();
-            // Just after the limit has risen, most slots are taken by tickets that have yet to load the dependency.
-            if (allocator.running() >= limit.get() - limit.get() / 16 && !probing) {
-                slot.joinCohort(adaptive.started(slot.startedAt()));
-            }
+        if (adaptive != null) {
+            limitWasReached |= !allocator.hasFreeSlot();
+            int concurrency = adaptive.live(allocator.running());
+            slot.track(concurrency, adaptive.started(concurrency, slot.startedAt()));
         }
     }
 
-    /**
-     * A slot is no longer busy with a ticket that was not long-lived.
-     *
-     * @param steers whether the adaptive limit should hear of it
-     */
-    void finished(Slot slot, long busyTime, boolean steers, long now) {
-        predictor.record(busyTime, limit.get());
-        Cohort cohort = slot.takeCohort();
-        if (!steers && cohort != null) {
-            cohort.withdraw();
-        } else if (steers && adaptive != null) {
-            if (cohort != null) {
-                cohort.ended(busyTime);
-            }
-            if (adaptive.ended(now, predictor.mean(), horizon(), overload.isPersistent())) {
-                staleAt = now;
-            }
+    /** A slot is no longer busy with a ticket that was not long-lived. */
+    void finished(Slot slot, long busyTime, long now) {
+        boolean idle = allocator.held() == 0;
+        average.record(busyTime, limit.get(), idle);
+        if (idle && busyTime > staleAt - forecastAt) {
+            // The forecast counted on this ticket, and a burst could come before the next.
+            staleAt = now;
+        }
+        average.checkWait(slot.acceptedAt(), slot.startedAt());
+        if (slot.concurrency() > 0) {
+            steer(slot, busyTime, now);
+        }
+    }
+
+    private void steer(Slot slot, long busyTime, long now) {
+        Cohort.Member member = slot.member();
+        int concurrency = slot.concurrency();
+        slot.track(0, null);
+        if (slot.wasRefused() && member != null) {
+            member.withdraw();
+        } else if (!slot.wasRefused() && adaptive != null) {
+            adaptive.ended(concurrency, member, busyTime, slot.hasSucceeded(), now);
             refresh(now);
         }
     }
@@ -153,20 +158,23 @@ final class OverloadController {
                 ages[busy++] = Math.max(0, now - slot.startedAt());
             }
         }
-        predictor.forecast(ages, busy, limit.get() + runners.replacements() - longLived);
+        predictor.forecast(ages, busy, limit.get() + runners.replacements() - longLived, now);
     }
 
     private void adapt(AdaptiveLimit search, long now) {
         EffectiveSettings current = settings.get();
-        if (!allocator.hasFreeSlot()) {
-            limitReachedAt = now;
-        } else if ((now - limitReachedAt) / 10.0 > Math.max((double) current.maxWait(), predictor.mean())) {
-            search.disengage();
-        }
-        int wanted = search.limit(predictor.stuck() + longLived);
+        search.update(
+                new AdaptiveLimit.Conditions(
+                        predictor.stuck() + longLived,
+                        limitWasReached || !allocator.hasFreeSlot(),
+                        overload.isOverloaded(),
+                        predictor.mean(),
+                        horizon()),
+                now);
+        limitWasReached = false;
+        int wanted = search.limit();
         // If nothing could start, nothing would ever show that the running tickets are stuck and not just slow.
         int next = Math.max(wanted, Math.min(predictor.standingStill() + longLived + 1, current.maxSize()));
-        probing = next > wanted;
         if (next != limit.get()) {
             if (allocator.hasOvertakers()) {
                 allocator.drainSubmissions();
@@ -180,7 +188,7 @@ final class OverloadController {
     /** How far back in the queue a ticket may be under {@code max-wait}. */
     int allowedPositions() {
         boolean shortened = overload.isStanding() && settings.get().maxWait() < Ticker.NEVER;
-        return shortened ? Math.min(withinMaxWait, OverloadDetector.shortQueue(limit.get())) : withinMaxWait;
+        return shortened ? Math.min(withinMaxWait, overload.shortQueue(limit.get())) : withinMaxWait;
     }
 
     /** How many places the submission queue may fill without a further forecast. It can be negative. */
@@ -200,7 +208,7 @@ final class OverloadController {
         if (current.boundsWait()) {
             int places = Math.min(current.capacity(), withinMaxWait);
             long drain = Math.min(current.maxWait(), predictor.waitAt(Math.max(places, limit.get())));
-            overload.refused(now, places, limit.get(), drain);
+            overload.refused(now, limit.get(), drain);
         }
     }
 

@@ -19,9 +19,14 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
     private boolean busy;
     private boolean longLived;
     private boolean timedOut;
+    private boolean failed;
+    private boolean refused;
 
-    /** The sample of run times that its ticket is part of, if any. */
-    private @Nullable Cohort cohort;
+    /** How many tickets were in progress when its own started, or 0 if the adaptive limit was not told of that. */
+    private int concurrency;
+
+    /** Its ticket's place in a sample of run times, if any. */
+    private Cohort.@Nullable Member member;
 
     /** Set under the limiter's lock. Until the holder has cleared it, no other ticket starts in this slot. */
     private volatile boolean interruptRequested;
@@ -103,15 +108,29 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
         busy = false;
     }
 
-    final void joinCohort(@Nullable Cohort value) {
-        cohort = value;
+    final void noteEnd(Completion completion) {
+        failed = completion.failure() != null;
+        refused = completion.wasRefused();
     }
 
-    final @Nullable Cohort takeCohort() {
-        Cohort taken = cohort;
-        if (taken != null) {
-            cohort = null;
-        }
-        return taken;
+    final boolean hasSucceeded() {
+        return !failed && !timedOut;
+    }
+
+    final boolean wasRefused() {
+        return refused;
+    }
+
+    final void track(int inProgress, Cohort.@Nullable Member sample) {
+        concurrency = inProgress;
+        member = sample;
+    }
+
+    final int concurrency() {
+        return concurrency;
+    }
+
+    final Cohort.@Nullable Member member() {
+        return member;
     }
 }

@@ -3,205 +3,229 @@ package dev.governedexecutors.internal.overload;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves the limit to where completions a second are highest. Plain arithmetic: it is told of the tasks that start while
- * the limit is reached, and says what the limit should be. {@link LimitSearch} chooses what to try; this decides when,
- * and notices when what was learnt has stopped being true.
+ * Moves the limit to where successes a second are highest. It is plain arithmetic, with times in nanoseconds.
+ *
+ * <h2>The rule</h2>
+ *
+ * <p>By Little's law, throughput is the limit over the run time. A dependency's run time is flat up to some concurrency, its
+ * knee, and grows beyond it. If it grows faster than the concurrency does, the best limit is the knee.
+ *
+ * <ol>
+ *   <li><b>Measure.</b> Tasks that start while the limit is reached are timed, and give one point of a {@link RunTimeCurve}.
+ *       When the run time at a limit is clearly not what it was, the whole curve is forgotten.
+ *   <li><b>Fit.</b> Once the pool is overloaded, the limit goes where a {@link KneeFit} of those points puts the peak. It stays
+ *       within a third and a double of the limits that were measured.
+ *   <li><b>Probe.</b> The {@link Prober} adds points on either side. The first is at half the limit. Those above it go on for
+ *       as long as the limit is low, and are how a recovery is found.
+ *   <li><b>Halve.</b> In a collapse, a measurement would take too long. So an overloaded pool halves its limit each time that
+ *       the tasks in progress have run four times as long as before.
+ *   <li><b>Lift.</b> A limit that has long not been reached is forgotten.
+ * </ol>
+ *
+ * <p>A dependency that is merely slow, or down, is as slow at half the limit, so the limit returns to {@code max-size}. One that
+ * fails fast under load has a rule of its own, the {@link FailureLimit}.
  *
  * <p>Limits here count live slots. Those held by stuck tasks come on top, or a few such tasks would take them all.
  */
 public final class AdaptiveLimit {
-    /** The share of completions that looking for a better limit may cost, in the long run. */
-    private static final double BUDGET = 0.01;
+    private static final int COLLAPSE = 4;
 
-    private static final int LEAST_COHORT = 8;
-    private static final int LEAST_REST = 20;
-    private static final int MEMORY = 4_000;
+    /** Tasks shorter than this share of the horizon are no collapse, whatever they took before. */
+    private static final double LEAST_COLLAPSE = 1 / 8.0;
+
+    /**
+     * Only successes are timed, unless none has come for this many run times. A collapse in which every task times out
+     * looks like an outage, and only a lower limit can tell them apart.
+     */
+    private static final int LONG_OUTAGE = 30;
+
+    private static final int USUAL_MEMORY = 256;
+
+    /** In horizons. If the last lift proved wrong within the longer time, the load comes in waves, and that time applies. */
+    private static final int LIFT_AFTER = 10;
+
+    private static final int LIFT_AFTER_WAVES = 100;
 
     private final int maxSize;
+    private final RunTimeSampler sampler = new RunTimeSampler();
+    private final RunTimeCurve curve = new RunTimeCurve();
+    private final Prober prober = new Prober(sampler, curve);
+    private final FailureLimit failureLimit = new FailureLimit();
+    private int chosen;
 
-    /** The most live slots to be had. */
-    private int ceiling;
+    /** Whether a cohort has ended at the chosen limit since it was chosen. */
+    private boolean measured;
 
-    private LimitSearch search;
-    private Trial current;
+    private int stuck;
+    private boolean overloaded;
 
-    /** The latest samples at the best limit, kept apart until they are known to agree with the rest. */
-    private Trial recent;
+    /** The mean run time that a collapse is measured against. */
+    private double usualRun;
 
-    /** Tasks join the open cohort while the closed one finishes. */
-    private Cohort open;
+    private long lastSuccessAt = Long.MIN_VALUE / 2;
+    private long neededAt;
 
-    private @Nullable Cohort closed;
+    /** After a lift: until when a new overload would count as the next wave. Otherwise 0. */
+    private double wavesUntil;
 
-    /** Whether the limit applies. If not, it is still remembered for the next overload. */
-    private boolean engaged;
+    private int liftAfter = LIFT_AFTER;
 
-    private int endedSinceDecision;
-    private int cohortsAtRest;
-
-    /** Completions that trials have cost, less what the budget has paid back. */
-    private double owed;
+    /**
+     * How the pool stands.
+     *
+     * @param reached whether the limit has been reached since the last update
+     * @param mean the recent mean run time
+     * @param horizon the longest wait that matters
+     */
+    public record Conditions(int stuck, boolean reached, boolean overloaded, double mean, long horizon) {}
 
     public AdaptiveLimit(int maxSize) {
         this.maxSize = maxSize;
-        this.ceiling = maxSize;
-        this.current = new Trial(maxSize);
-        this.recent = new Trial(maxSize);
-        this.search = new LimitSearch(current, LimitSearch.HALVING, false);
-        this.open = new Cohort(maxSize, LEAST_COHORT);
+        this.chosen = maxSize;
+        sampler.follow(maxSize);
     }
 
-    public int limit(int stuck) {
-        int live = Math.max(1, maxSize - stuck);
-        if (Math.abs(live - ceiling) > 0.15 * ceiling || (live == maxSize && ceiling != maxSize)) {
-            if (Math.max(current.limit, search.best().limit) >= Math.min(live, ceiling)) {
-                restart(new Trial(isAtCeiling() ? live : Math.min(live, current.limit)), LimitSearch.HALVING, false);
-                moveTo(current);
-            }
-            ceiling = live;
-        }
-        return isAtCeiling() || !engaged ? maxSize : Math.min(maxSize, current.limit + stuck);
+    public int limit() {
+        return (int) Math.min(maxSize, (long) Math.min(inForce(), failureLimit.limit()) + stuck);
     }
 
-    private boolean isAtCeiling() {
-        return current.limit >= ceiling;
+    /** How many of that many running tasks are not stuck. */
+    public int live(int running) {
+        return Math.max(1, running - stuck);
     }
 
-    /** The limit has long not been reached. */
-    public void disengage() {
-        engaged = false;
+    private int ceiling() {
+        return live(maxSize);
     }
 
-    /** A task starts with the limit reached. Returns the cohort that its run time belongs to, if any. */
-    public @Nullable Cohort started(long now) {
-        if (!engaged && !isAtCeiling()) {
+    private int resting() {
+        return Math.min(chosen, ceiling());
+    }
+
+    private int inForce() {
+        Cohort probe = prober.inForce();
+        return probe == null ? resting() : probe.limit();
+    }
+
+    /** A task starts as one of so many live ones. Returns its place in a cohort, if it is timed. */
+    public Cohort.@Nullable Member started(int concurrency, long now) {
+        int limit = inForce();
+        if (Math.abs(concurrency - limit) > limit / 16) {
             return null;
         }
-        Cohort cohort = open;
-        cohort.enrol(now);
-        if (closed == null && cohort.isLargeEnough()) {
-            closed = cohort;
-            open = newCohort();
+        prober.countTask();
+        Cohort probe = prober.inForce();
+        if (probe == null) {
+            return sampler.enrol(curve.at(limit) == null, now);
         }
-        return cohort;
+        return probe.isFull() ? null : probe.enrol(now);
     }
 
-    /**
-     * A task has ended, and has told its cohort.
-     *
-     * @return whether the limit may have changed
-     */
-    public boolean ended(long now, double mean, long horizon, boolean overloaded) {
-        if (!engaged && overloaded) {
-            engaged = true;
-            if (!isAtCeiling()) {
-                moveTo(search.best());
-                return true;
+    /** A task has ended. The first two arguments are those of its start. */
+    public void ended(int concurrency, Cohort.@Nullable Member member, long run, boolean succeeded, long now) {
+        if (member != null && (succeeded || (now - lastSuccessAt) / LONG_OUTAGE > Math.max(run, (long) usualRun))) {
+            member.ended(run);
+        } else if (member != null) {
+            member.withdraw();
+        }
+        usualRun += succeeded && !overloaded ? ((double) run - usualRun) / USUAL_MEMORY : 0;
+        lastSuccessAt = succeeded ? now : lastSuccessAt;
+        failureLimit.record(concurrency, succeeded, overloaded);
+    }
+
+    public void update(Conditions pool, long now) {
+        stuck = pool.stuck();
+        overloaded = pool.overloaded();
+        double horizon = Math.max(pool.mean(), (double) pool.horizon());
+        liftIfUnneeded(pool.reached(), horizon, now);
+        boolean learnt = measure(pool.mean(), now);
+        learnt |= prober.finish(resting(), ceiling(), now, pool.mean());
+        if (!halveInCollapse(pool.horizon(), now) && learnt && (overloaded || chosen < maxSize)) {
+            fitAndProbe();
+        }
+        if (wavesUntil > 0 && chosen < maxSize) {
+            liftAfter = (double) now < wavesUntil ? LIFT_AFTER_WAVES : LIFT_AFTER;
+            wavesUntil = 0;
+        }
+        sampler.follow(inForce());
+    }
+
+    private void liftIfUnneeded(boolean reached, double horizon, long now) {
+        if (reached || limit() == maxSize) {
+            neededAt = now;
+        } else if ((double) (now - neededAt) > liftAfter * horizon) {
+            wavesUntil = (double) now + LIFT_AFTER_WAVES * horizon;
+            failureLimit.lift();
+            moveTo(maxSize);
+            sampler.clear();
+            curve.clear();
+            prober.restart();
+        }
+    }
+
+    /** Returns whether the curve has gained anything. */
+    private boolean measure(double mean, long now) {
+        boolean learnt = false;
+        for (Cohort cohort; (cohort = sampler.poll(now, mean)) != null; ) {
+            Cohort.Result result = cohort.result(now);
+            if (result.tasks() == 0) {
+                continue;
+            }
+            Estimate seen = sampler.estimate(result);
+            if (curve.showsChange(cohort.limit(), seen)) {
+                curve.clear();
+                prober.restart();
+                // Some of its tasks may be from before the change.
+                seen = new Estimate(seen.mean(), seen.variance() + 0.1);
+            }
+            curve.add(cohort.limit(), seen);
+            learnt = true;
+            if (cohort.limit() == resting()) {
+                measured = true;
+                // One cohort can be short by chance.
+                usualRun = Math.max(result.mean(), 0.75 * usualRun);
             }
         }
-        closed = closed == null || closed.isEmpty() ? null : closed;
-        endedSinceDecision += closed == null ? 0 : 1;
-        if (closed == null || !closed.hasEnded(now, mean, horizon)) {
+        // Such points counted slots that have since proved to be stuck.
+        curve.forgetAbove(ceiling() + ceiling() / 8);
+        return learnt;
+    }
+
+    private boolean halveInCollapse(long horizon, long now) {
+        if (!overloaded || resting() == 1) {
             return false;
         }
-        Trial runs = closed.runs;
-        closed = null;
-        if (mean > 2.0 * horizon) {
-            // Nothing is in time as it is, and every trial is slow: few, long steps are best.
-            search.hurry(Math.min(3 * LimitSearch.HALVING, Math.log(mean / (double) horizon)));
-        }
-        Trial next = decide(runs, overloaded);
-        endedSinceDecision = 0;
-        if (next == current) {
+        double soFar = sampler.meanSoFar(now);
+        // With no success for so long, the dependency is down, and a lower limit would not help.
+        boolean down = (double) (now - lastSuccessAt) > soFar / 4;
+        if (down || soFar <= Math.max(COLLAPSE * usualRun, LEAST_COLLAPSE * (double) horizon)) {
             return false;
         }
-        moveTo(next);
+        usualRun = soFar;
+        moveTo(resting() / 2);
         return true;
     }
 
-    private Cohort newCohort() {
-        return new Cohort(current.limit, cohortSize());
-    }
-
-    /** Enough samples that a halving stands out from the noise, and that waiting for the slow ones is worth it. */
-    private int cohortSize() {
-        Trial best = search.best();
-        if (best.count() == 0) {
-            return Math.max(LEAST_COHORT, current.limit / 2);
+    private void fitAndProbe() {
+        int limit = resting();
+        if (!measured || prober.isBusy() || curve.at(limit) == null) {
+            return;
         }
-        double forSlowOnes = current.limit * (0.5 + Math.min(best.spread(), 4));
-        return (int) Math.max(Math.max(LEAST_COHORT, Math.min(24 * best.variance(), 200)), forSlowOnes);
-    }
-
-    private Trial decide(Trial runs, boolean overloaded) {
-        Trial best = search.best();
-        if (current == best) {
-            owed = Math.max(0, owed - BUDGET * runs.count());
-            if (!review(runs)) {
-                return current;
-            }
-        } else {
-            current.absorb(runs, MEMORY);
-            double completions = runs.count() + endedSinceDecision;
-            owed += completions * Math.max(BUDGET, Math.exp(-current.gainOver(best)) - 1);
-            if (search.isUndecided(current) && current.gainOver(best) < 2 * current.errorAgainst(best)) {
-                return current;
-            }
+        if (curve.hasSlope()) {
+            int best = Math.max(curve.fit(ceiling()).bestLimit(), curve.lowest() / 3);
+            moveTo((int) Math.min(best, Math.max(2L * limit, curve.highest())));
         }
-        search.elect();
-        best = search.best();
-        if (!overloaded || owed > allowance()) {
-            return best;
+        if (resting() == limit) {
+            prober.startIfDue(limit, ceiling(), overloaded);
         }
-        int limit = search.next(ceiling);
-        cohortsAtRest = limit == best.limit ? cohortsAtRest + 1 : 0;
-        if (cohortsAtRest > LEAST_REST && owed == 0) {
-            // The dependency may have gained room, which nothing at this limit would show.
-            restart(best, LimitSearch.SMALL_STEP, true);
-            limit = search.next(ceiling);
+    }
+
+    private void moveTo(int limit) {
+        int next = limit >= ceiling() ? maxSize : limit;
+        if (next != chosen) {
+            chosen = next;
+            measured = false;
+            prober.cancel();
         }
-        return search.at(limit);
-    }
-
-    /** What one search may cost before it must wait for the budget. */
-    private double allowance() {
-        return 12.0 * cohortSize() + 60;
-    }
-
-    /** Takes in samples at the best limit, or starts afresh. Returns false while more are needed to tell which. */
-    private boolean review(Trial runs) {
-        Trial best = search.best();
-        recent.absorb(runs, MEMORY);
-        if (best.count() > 0) {
-            double change = recent.meanLog() - best.meanLog();
-            double error = recent.errorAgainst(best);
-            if (Math.abs(change) > 0.12 + 3 * error) {
-                // These samples straddle the change, so they are of no use either.
-                double step = Math.max(LimitSearch.SMALL_STEP, Math.min(Math.abs(change), LimitSearch.HALVING));
-                owed = Math.min(owed, allowance() / 2);
-                restart(new Trial(best.limit), step, change < 0);
-                return false;
-            }
-            if (Math.abs(change) > 0.06 + error && recent.count() < best.count()) {
-                return false;
-            }
-        }
-        best.absorb(recent, MEMORY);
-        recent = new Trial(best.limit);
-        return best.count() >= 0.9 * cohortSize();
-    }
-
-    private void restart(Trial from, double step, boolean upFirst) {
-        search = new LimitSearch(from, step, upFirst);
-        current = from;
-        recent = new Trial(from.limit);
-        cohortsAtRest = 0;
-    }
-
-    private void moveTo(Trial trial) {
-        current = trial;
-        recent = new Trial(search.best().limit);
-        open = newCohort();
-        closed = null;
     }
 }

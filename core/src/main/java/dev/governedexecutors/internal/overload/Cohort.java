@@ -1,52 +1,135 @@
 package dev.governedexecutors.internal.overload;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
- * Tasks that started one after another at one limit. Judging by who started, and waiting for the slow ones, gives a fair
- * sample of run times; the first tasks to <em>end</em> after a change are the short ones.
+ * Tasks that started one after another at one limit. To judge by who started, and to wait for the slow ones, gives a fair
+ * sample. The first tasks to <em>end</em> after a change are the short ones.
  */
 public final class Cohort {
-    /** One that has run this many means is not waited for. */
-    private static final double PATIENCE = 16;
+    /** A task that has run this many means is not waited for. */
+    private static final int PATIENCE = 16;
 
-    final Trial runs;
+    /** No run time counts as less than this share of the mean, or a delay that only cache hits feel would look large. */
+    private static final double SHORTEST = 1 / 16.0;
 
-    private final int leastSize;
-    private int size;
+    private final int limit;
+    private final int size;
+    private final List<Member> members = new ArrayList<>();
+    private int running;
     private long lastStart;
+    private long timeRun;
+    private double disturbance;
 
-    Cohort(int limit, int leastSize) {
-        this.runs = new Trial(limit);
-        this.leastSize = leastSize;
+    /** One task of a cohort. */
+    public final class Member {
+        private final long start;
+        private long run;
+        private boolean withdrawn;
+
+        private Member(long start) {
+            this.start = start;
+        }
+
+        void ended(long nanos) {
+            run = Math.max(1, nanos);
+            timeRun += run;
+            running--;
+        }
+
+        /** It has ended in a way that says nothing about run times. */
+        public void withdraw() {
+            withdrawn = true;
+            running--;
+        }
     }
 
-    void enrol(long now) {
-        size++;
+    /**
+     * What a cohort has shown.
+     *
+     * @param variance of the logarithm of one run time
+     * @param unfinished the share of its tasks that were not waited for
+     * @param disturbance how far a change of limit may have moved the mean logarithm
+     */
+    record Result(int tasks, double mean, double meanLog, double variance, double unfinished, double disturbance) {}
+
+    Cohort(int limit, int size) {
+        this.limit = limit;
+        this.size = size;
+    }
+
+    int limit() {
+        return limit;
+    }
+
+    boolean isFull() {
+        return members.size() == size;
+    }
+
+    Member enrol(long now) {
+        Member member = new Member(now);
+        members.add(member);
+        running++;
         lastStart = now;
+        return member;
     }
 
-    /** One of its tasks has ended. */
-    public void ended(long run) {
-        runs.add(run);
+    /** Another limit is in force, which may slow or speed the tasks that still run. */
+    void disturb(int otherLimit) {
+        double share = (double) running / Math.max(1, members.size());
+        // A higher limit fills at once, but a lower one takes effect only as those same tasks end.
+        double change =
+                otherLimit > limit ? Math.log((double) otherLimit / limit) : Math.log((double) limit / otherLimit) / 4;
+        disturbance = Math.max(disturbance, share * change);
     }
 
-    /** One of its tasks has ended in a way that says nothing about the limit. */
-    public void withdraw() {
-        size--;
+    /** Whether only tasks far longer than the others still run. */
+    boolean hasMostlyEnded(long now) {
+        int ended = members.size() - running;
+        return isFull()
+                && (running == 0 || (running < ended && (double) (now - lastStart) > 1.25 * (double) timeRun / ended));
     }
 
-    boolean isEmpty() {
-        return size == 0;
+    boolean hasEnded(long now, double usualMean) {
+        return running == 0 || (double) (now - lastStart) > PATIENCE * usualMean;
     }
 
-    boolean isLargeEnough() {
-        return size >= leastSize;
+    /** The least that its mean run time can come to, without its longest task; 0 if it has too few to tell. */
+    double meanSoFar(long now) {
+        double[] times = times(now);
+        double sum = 0;
+        double longest = 0;
+        for (double time : times) {
+            sum += time;
+            longest = Math.max(longest, time);
+        }
+        return times.length < 4 ? 0 : (sum - longest) / (times.length - 1);
     }
 
-    /** In a collapse the slowest take too long to wait for: beyond the horizon, the faster ones must do. */
-    boolean hasEnded(long now, double mean, long horizon) {
-        double waited = (double) (now - lastStart);
-        return runs.count() >= 0.99 * size
-                || (runs.count() >= 0.5 * size && waited > 2.0 * horizon)
-                || (runs.count() > 0 && waited > PATIENCE * mean);
+    /** Each task that still runs is taken to end now. */
+    Result result(long now) {
+        double[] times = times(now);
+        double mean = 0;
+        for (double time : times) {
+            mean += time / times.length;
+        }
+        double meanLog = 0;
+        double variance = 0;
+        for (int i = 0; i < times.length; i++) {
+            times[i] = Math.log(Math.max(times[i], SHORTEST * mean));
+            meanLog += times[i] / times.length;
+            // Differences between neighbours show the noise, and hardly show a change in the middle of the cohort.
+            variance += i == 0 ? 0 : Math.pow(times[i] - times[i - 1], 2) / (2 * (times.length - 1));
+        }
+        return new Result(
+                times.length, mean, meanLog, variance, (double) running / Math.max(1, times.length), disturbance);
+    }
+
+    private double[] times(long now) {
+        return members.stream()
+                .filter(member -> !member.withdrawn)
+                .mapToDouble(member -> (double) (member.run > 0 ? member.run : Math.max(1, now - member.start)))
+                .toArray();
     }
 }

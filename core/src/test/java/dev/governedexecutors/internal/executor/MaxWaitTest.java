@@ -2,6 +2,7 @@ package dev.governedexecutors.internal.executor;
 
 import static dev.governedexecutors.Refusal.Reason.WAIT_TOO_LONG;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -9,14 +10,14 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolBuilder;
 import dev.governedexecutors.Refusal;
+import dev.governedexecutors.internal.executor.SimulatedDependency.Health;
+import dev.governedexecutors.internal.executor.SimulatedDependency.Model;
 import dev.governedexecutors.internal.executor.SimulatedPool.Job;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class MaxWaitTest {
     private static final Job QUICK = Job.of(ofMillis(20));
-    private static final Job STUCK = new Job(concurrency -> SimulatedPool.STUCK, () -> {});
 
     private static PoolBuilder builder(int threads) {
         return GovernedExecutor.builder("test")
@@ -88,7 +89,7 @@ class MaxWaitTest {
     @Test
     void stuckTasksCostOnlyTheirOwnSlots() {
         SimulatedPool simulated = warm(builder(8));
-        simulated.burst(6, STUCK);
+        simulated.burst(6, Job.STUCK);
         simulated.clock.advance(Duration.ofHours(1));
         assertThat(simulated.burst(500, QUICK)).isEqualTo(2 + 50);
     }
@@ -99,6 +100,47 @@ class MaxWaitTest {
         simulated.offer(Job.of(Duration.ofHours(1)));
         simulated.clock.advance(Duration.ofHours(2));
         assertThat(simulated.burst(80, QUICK)).isEqualTo(80);
+    }
+
+    @Test
+    void slowFirstTasksDoNotMakeAnIdlePoolRefuseABurst() {
+        for (int slow = 1; slow <= 4; slow++) {
+            SimulatedPool simulated = new SimulatedPool(builder(4));
+            simulated.burst(slow, Job.of(ofSeconds(3)));
+            simulated.clock.advance(ofSeconds(3));
+            assertThat(simulated.burst(50, QUICK)).isEqualTo(50);
+        }
+    }
+
+    @Test
+    void anIdlePoolDoesNotGoByAnOutageThatMayBeOver() {
+        SimulatedPool simulated = warm(builder(4));
+        simulated.stream(100, ofMinutes(10), Job.of(ofSeconds(2)));
+        simulated.clock.advance(ofMinutes(2));
+        assertThat(simulated.burst(200, QUICK)).isBetween(100, 110);
+    }
+
+    @Test
+    void anIdlePoolThatWasWrongToHopeBelievesTheSlowerMean() {
+        SimulatedPool simulated = warm(builder(4));
+        Job slow = Job.of(ofSeconds(2));
+        simulated.stream(100, ofSeconds(30), slow);
+        simulated.clock.advance(ofMinutes(2));
+        assertThat(simulated.burst(100, slow)).isEqualTo(100);
+        for (int i = 0; i < 3; i++) {
+            simulated.clock.advance(ofMinutes(2));
+            assertThat(simulated.burst(100, slow)).isEqualTo(4 + 1);
+        }
+    }
+
+    @Test
+    void aFewQuickTasksEndASlowMean() {
+        SimulatedPool simulated = new SimulatedPool(builder(4));
+        simulated.stream(1, ofMinutes(5), Job.of(ofSeconds(2)));
+        simulated.clock.advance(ofSeconds(5));
+        simulated.stream(10, ofMillis(400), QUICK);
+        simulated.clock.advance(ofMillis(100));
+        assertThat(simulated.burst(100, QUICK)).isEqualTo(100);
     }
 
     @Test
@@ -125,10 +167,10 @@ class MaxWaitTest {
     @Test
     void theAdaptiveLimitFollowsAKneeThatMovesAndThenLetsGo() {
         SimulatedPool simulated = warm(builder(40).adaptive(true));
-        AtomicInteger knee = new AtomicInteger();
-        Job job = new Job(calls -> (long) (20e6 * Math.pow(Math.max(1, calls / knee.doubleValue()), 2)), () -> {});
+        SimulatedDependency dependency = new SimulatedDependency(simulated.clock, Model.AT_START, 1);
+        Job job = new Job(end -> dependency.call(ofMillis(20).toNanos(), end));
         for (int next : new int[] {10, 25, 4, 16}) {
-            knee.set(next);
+            dependency.become(Health.thrashing(next, 2));
             simulated.stream(2_500, ofSeconds(60), job);
             assertThat(simulated.stream(2_500, ofSeconds(10), job)).isGreaterThan((int) (0.95 * next * 500));
         }
@@ -138,7 +180,7 @@ class MaxWaitTest {
 
     @Test
     void theAdaptiveLimitNeverLeavesOnlyTheSlotsOfStuckTasks() {
-        Scenario scenario = new Scenario(1, 80, 800, 10_000_000, 17, 4, 9, 2.1, Scenario.Times.FIXED, 16, 0);
-        assertThat(scenario.score(500, 500)).isGreaterThan(0.9);
+        SteadyOverload overload = new SteadyOverload(1, 80, 800, 10_000_000, 17, 4, 9, 2.1, TaskTimes.FIXED, 16, 0);
+        assertThat(overload.score(Model.AT_START)).isGreaterThan(0.9);
     }
 }

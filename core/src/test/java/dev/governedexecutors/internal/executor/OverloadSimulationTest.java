@@ -2,19 +2,24 @@ package dev.governedexecutors.internal.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.governedexecutors.internal.executor.Scenario.Times;
-import java.util.Comparator;
+import dev.governedexecutors.internal.executor.SimulatedDependency.Model;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The real engine under seeded overloads, on a fake clock. */
+/** The real engine under seeded overloads that do not end, on a fake clock. */
 class OverloadSimulationTest {
     private static final long MS = 1_000_000;
+
+    /** {@code -Doverload.seed} and {@code -Doverload.scenarios} choose other seeds, and more. */
+    static LongStream seeds(int usually) {
+        long first = Long.getLong("overload.seed", 1);
+        return LongStream.range(first, first + Integer.getInteger("overload.scenarios", usually));
+    }
 
     @ParameterizedTest
     @CsvSource({
@@ -26,48 +31,49 @@ class OverloadSimulationTest {
     })
     void theBenchmarksScenariosKeepNinetyFivePercent(String name, int taskMillis, double load, int knee) {
         for (int seed = 1; seed <= 5; seed++) {
-            Scenario scenario =
-                    new Scenario(seed, 40, 400, taskMillis * MS, 500.0 / taskMillis, load, knee, 2, Times.FIXED, 0, 0);
             double fiveSeconds = 5_000.0 / taskMillis;
-            Scenario.Tally tally = scenario.run(scenario.governed(), fiveSeconds, fiveSeconds);
-            double best = Math.min((double) tally.offered(), knee * fiveSeconds);
-            System.out.printf("%s: %.3f, p99 %d ms%n", name, (double) tally.inTime() / best, tally.p99Nanos() / MS);
-            assertThat((double) tally.inTime() / best).isGreaterThanOrEqualTo(0.95);
-            assertThat(tally.refused() == 0).isEqualTo(load < 1);
-            assertThat(tally.p99Nanos()).isLessThan(5L * taskMillis * MS);
-        }
-    }
+            Simulation.Result result = new SteadyOverload(
+                            seed, 40, 400, taskMillis * MS, 500.0 / taskMillis, load, knee, 2, TaskTimes.FIXED, 0, 0)
+                    .governed(2 * fiveSeconds, Model.AT_START);
+            long inTime = Simulation.Result.between(result.inTime(), fiveSeconds, 2 * fiveSeconds);
+            double best = Math.min(
+                    (double) Simulation.Result.between(result.offered(), fiveSeconds, 2 * fiveSeconds),
+                    knee * fiveSeconds);
+            double[] latencies = Arrays.stream(result.latencies())
+                    .skip(result.latencies().length - inTime)
+                    .sorted()
+                    .toArray();
 
-    /** {@code -Doverload.seed} and {@code -Doverload.scenarios} choose others, and more. */
-    @Test
-    void randomOverloadsKeepNinetyFivePercentOnAverage() {
-        long first = Long.getLong("overload.seed", 1);
-        List<Map.Entry<Double, Scenario>> scores = LongStream.range(
-                        first, first + Long.getLong("overload.scenarios", 60))
-                .mapToObj(Scenario::random)
-                .map(scenario -> {
-                    // Long enough for some thousands of tasks, and for several bursts.
-                    double time = Math.max(4_000.0 / scenario.bestSlots(), Math.max(500, 4 * scenario.burst()));
-                    return Map.entry(scenario.score(time, time), scenario);
-                })
-                .sorted(Comparator.comparing(Map.Entry::getKey))
-                .toList();
-        double mean = scores.stream().mapToDouble(Map.Entry::getKey).average().orElseThrow();
-        long good = scores.stream().filter(score -> score.getKey() >= 0.9).count();
-        System.out.printf("mean %.3f; %d of %d reach 0.9; the worst:%n", mean, good, scores.size());
-        scores.stream().limit(5).forEach(score -> System.out.printf("%.3f %s%n", score.getKey(), score.getValue()));
-        assertThat(mean).isGreaterThanOrEqualTo(0.95);
-        assertThat(good * 10).isGreaterThanOrEqualTo(scores.size() * 9L);
+            assertThat((double) inTime / best).as(name).isGreaterThanOrEqualTo(0.95);
+            assertThat(result.refused().length == 0).as(name).isEqualTo(load < 1);
+            assertThat(latencies[latencies.length * 99 / 100]).as(name).isLessThan(5);
+        }
     }
 
     @ParameterizedTest
     @EnumSource
-    void atEightyPercentLoadAlmostNothingIsRefused(Times times) {
+    void randomOverloadsKeepNinetyFivePercentOnAverage(Model model) {
+        List<Map.Entry<Double, SteadyOverload>> scores = seeds(40)
+                .mapToObj(SteadyOverload::random)
+                .map(overload -> Map.entry(overload.score(model), overload))
+                .sorted(Map.Entry.comparingByKey())
+                .toList();
+        double mean = scores.stream().mapToDouble(Map.Entry::getKey).average().orElseThrow();
+        long good = scores.stream().filter(score -> score.getKey() >= 0.9).count();
+        System.out.printf("%s: mean %.3f; %d of %d reach 0.9; the worst:%n", model, mean, good, scores.size());
+        scores.stream().limit(5).forEach(score -> System.out.printf("%.3f %s%n", score.getKey(), score.getValue()));
+        assertThat(mean).isGreaterThanOrEqualTo(0.96);
+        assertThat(good * 20).isGreaterThanOrEqualTo(scores.size() * 19L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void atEightyPercentLoadAlmostNothingIsRefused(TaskTimes times) {
         for (int threads : List.of(4, 7, 16, 64)) {
-            Scenario scenario = new Scenario(threads, threads, 10_000, 10 * MS, 25, 0.8, threads, 2, times, 0, 0);
-            Scenario.Tally tally = scenario.run(scenario.governed(), 0, 100_000.0 / threads);
-            System.out.printf("%s, %d threads: %d of %d refused%n", times, threads, tally.refused(), tally.offered());
-            assertThat(tally.refused() * 1_000).isLessThan(tally.offered());
+            Simulation.Result result = new SteadyOverload(
+                            threads, threads, 10_000, 10 * MS, 25, 0.8, threads, 2, times, 0, 0)
+                    .governed(100_000.0 / threads, Model.AT_START);
+            assertThat(result.refused().length * 1_000).isLessThan(result.offered().length);
         }
     }
 }

@@ -2,40 +2,49 @@ package dev.governedexecutors.internal.executor;
 
 import dev.governedexecutors.PoolBuilder;
 import dev.governedexecutors.PoolView;
+import dev.governedexecutors.Refusal;
 import dev.governedexecutors.internal.concurrent.FakeTimer;
-import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.spi.PoolHost;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.IntToLongFunction;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** The real engine with no threads: the test's own thread takes each worker's steps, on a fake clock. */
 final class SimulatedPool {
-    static final long STUCK = Ticker.NEVER;
-
     private static final Thread NEVER_STARTED = new Thread(() -> {});
 
     final FakeTimer clock = new FakeTimer();
     final Pool pool;
 
     private final Deque<Worker> free = new ArrayDeque<>();
-    private int calling;
 
-    /**
-     * A task.
-     *
-     * @param time how long it takes, given how many are then in progress, itself included
-     */
-    record Job(IntToLongFunction time, Runnable onEnd) implements Runnable {
+    /** A task. Its work is given what to call when it ends, with whether it succeeded. */
+    static final class Job implements Runnable {
+        static final Job STUCK = new Job((clock, end) -> {});
+
+        private final BiConsumer<FakeTimer, Consumer<Boolean>> work;
+        private boolean fails;
+
+        private Job(BiConsumer<FakeTimer, Consumer<Boolean>> work) {
+            this.work = work;
+        }
+
+        Job(Consumer<Consumer<Boolean>> work) {
+            this((clock, end) -> work.accept(end));
+        }
+
         static Job of(Duration time) {
-            return new Job(concurrency -> time.toNanos(), () -> {});
+            return new Job((clock, end) -> clock.at(clock.now() + time.toNanos(), () -> end.accept(true)));
         }
 
         @Override
         public void run() {
-            onEnd.run();
+            if (fails) {
+                throw failure();
+            }
         }
     }
 
@@ -83,6 +92,30 @@ final class SimulatedPool {
         return future;
     }
 
+    /** Makes an asynchronous call that does such work. */
+    void call(Consumer<Consumer<Boolean>> work, Runnable onRefusal) {
+        var unused = pool.callAsync(() -> {
+                    CompletableFuture<Boolean> stage = new CompletableFuture<>();
+                    work.accept(succeeded -> {
+                        var unusedFirst = succeeded ? stage.complete(true) : stage.completeExceptionally(failure());
+                    });
+                    return stage;
+                })
+                .whenComplete((value, thrown) -> {
+                    if (thrown instanceof Refusal) {
+                        onRefusal.run();
+                    }
+                });
+    }
+
+    private static RuntimeException failure() {
+        return new RuntimeException("Simulated.", null, false, false) {};
+    }
+
+    int limit() {
+        return pool.snapshot().limit();
+    }
+
     /** Has free workers look for a task until one finds none. */
     private void dispatch() {
         for (Task task; !free.isEmpty() && (task = free.peek().takeTask()) != null; ) {
@@ -95,14 +128,11 @@ final class SimulatedPool {
             free.push(worker);
             return;
         }
-        long time = ((Job) task.original()).time().applyAsLong(calling + 1);
-        if (time != STUCK) {
-            calling++;
-            clock.at(clock.now() + time, () -> {
-                calling--;
-                proceed(worker, worker.runTask(task));
-                dispatch();
-            });
-        }
+        Job job = (Job) task.original();
+        job.work.accept(clock, succeeded -> {
+            job.fails = !succeeded;
+            proceed(worker, worker.runTask(task));
+            dispatch();
+        });
     }
 }
