@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -45,8 +44,7 @@ public class GuardedCalls extends Measured {
     @OperationsPerInvocation(WAITERS * CALLS_EACH)
     @SuppressWarnings("ThreadPriorityCheck") // Each call gives up its carrier once, as a blocking one would.
     public void waiting() throws Exception {
-        ExecutorService virtual = (ExecutorService)
-                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        ExecutorService virtual = VirtualThreads.newExecutor();
         List<Future<?>> callers = new ArrayList<>();
         for (int i = 0; i < WAITERS; i++) {
             callers.add(virtual.submit(() -> {

@@ -20,6 +20,7 @@ public final class Main {
               features     each setting, view, kind and policy
               workloads    virtual threads (on Java 21+), keys and tenants
               overload     five overloads, beside the peers; takes --one-at-a-time and --seconds=5
+              service      four incidents over HTTP, beside the peers (on Java 21+); takes --one-at-a-time
               memory       allocation for a task, and an idle pool's heap
               queues       cancel, expiry and dispatch, with up to a million waiting
               reporting    the endpoint and a scrape, with 10 to 1,000 pools
@@ -35,6 +36,7 @@ public final class Main {
             "features",
             "workloads",
             "overload",
+            "service",
             "memory",
             "queues",
             "reporting",
@@ -73,6 +75,7 @@ public final class Main {
             case "features" -> features();
             case "workloads" -> Workloads.run();
             case "overload" -> Overload.run(options);
+            case "service" -> WholeService.run(options);
             case "memory" -> Footprint.run();
             case "queues" -> DeepQueues.run();
             case "reporting" -> Reporting.run();

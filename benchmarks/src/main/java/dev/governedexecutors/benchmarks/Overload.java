@@ -23,6 +23,11 @@ final class Overload {
     private final List<String> disturbed = new ArrayList<>();
 
     record Options(boolean oneAtATime, Duration window, Path docs) {
+        /** The groups of contenders that run together. */
+        <T> List<List<T>> heats(List<T> all) {
+            return oneAtATime ? all.stream().map(List::of).toList() : List.of(all);
+        }
+
         static Options parse(List<String> arguments) {
             boolean oneAtATime = false;
             Duration window = Duration.ofSeconds(5);
@@ -50,9 +55,7 @@ final class Overload {
     private Overload() {}
 
     static String run(Options options) throws Exception {
-        List<OverloadContender> all = List.of(OverloadContender.values());
-        List<List<OverloadContender>> heats =
-                options.oneAtATime() ? all.stream().map(List::of).toList() : List.of(all);
+        List<List<OverloadContender>> heats = options.heats(List.of(OverloadContender.values()));
         Overload suite = new Overload();
         for (Scenario scenario : Scenario.values()) {
             System.out.println(scenario.description());

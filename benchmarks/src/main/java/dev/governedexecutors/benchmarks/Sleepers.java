@@ -5,7 +5,6 @@ import dev.governedexecutors.PoolKind;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -35,9 +34,8 @@ final class Sleepers {
     }
 
     /** The permit is taken by the task's thread, which blocks no submitter, or else by the submitter. */
-    static Result bare(boolean submitterWaits) throws ReflectiveOperationException, InterruptedException {
-        ExecutorService threads = (ExecutorService)
-                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    static Result bare(boolean submitterWaits) throws InterruptedException {
+        ExecutorService threads = VirtualThreads.newExecutor();
         Semaphore permits = new Semaphore(LIMIT);
         try {
             return run(task -> {

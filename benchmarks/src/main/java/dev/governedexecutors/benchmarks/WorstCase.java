@@ -76,8 +76,7 @@ final class WorstCase {
     private static double busyVirtualCallers(boolean ours) throws Exception {
         ExecutorService pool =
                 ours ? ourPool(100).maxWait(Duration.ofMillis(500)).build() : jdkPool(100);
-        ExecutorService callers = (ExecutorService)
-                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        ExecutorService callers = VirtualThreads.newExecutor();
         Runnable task = () -> LockSupport.parkNanos(10_000_000);
         Queue<Long> times = new ConcurrentLinkedQueue<>();
         repeat(callers, 1_000, () -> {
