@@ -60,3 +60,27 @@ groups:
         annotations:
           summary: "Something that pool {{ $labels.name }} calls has become slow"
           runbook_url: docs/runbook.md#executorslowdependency
+
+      - alert: ExecutorFailing
+        expr: executor_findings{code="failing"} > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "Most tasks of pool {{ $labels.name }} fail or time out"
+          runbook_url: docs/runbook.md#executorfailing
+
+      - alert: ExecutorHotKey
+        expr: executor_findings{code="hot-key"} > 0
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: "A few keys fill the queue of pool {{ $labels.name }}"
+          runbook_url: docs/runbook.md#executorhotkey
+
+      - alert: ExecutorObservedTrouble
+        expr: executor_observed_findings > 0
+        for: 30s
+        labels: { severity: critical }
+        annotations:
+          summary: "Observed pool {{ $labels.name }} has the finding {{ $labels.code }}"
+          runbook_url: docs/runbook.md#executorobservedtrouble

@@ -133,3 +133,51 @@ tests:
               summary: Something that pool slow calls has become slow
               runbook_url: docs/runbook.md#executorslowdependency
       - { alertname: ExecutorSlowDependency, eval_time: 3m, exp_alerts: [] }
+
+  - name: failing that lasts, but not a blip
+    interval: 15s
+    input_series:
+      - { series: 'executor_findings{name="lasting", code="failing"}', values: '1x6 0x6' }
+      - { series: 'executor_findings{name="blip", code="failing"}', values: '0x3 1 0x8' }
+    alert_rule_test:
+      - { alertname: ExecutorFailing, eval_time: 15s, exp_alerts: [] }
+      - alertname: ExecutorFailing
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { name: lasting, code: failing, severity: critical }
+            exp_annotations:
+              summary: Most tasks of pool lasting fail or time out
+              runbook_url: docs/runbook.md#executorfailing
+      - { alertname: ExecutorFailing, eval_time: 2m, exp_alerts: [] }
+
+  - name: hot-key that lasts, but not a blip
+    interval: 15s
+    input_series:
+      - { series: 'executor_findings{name="lasting", code="hot-key"}', values: '1x6 0x6' }
+      - { series: 'executor_findings{name="blip", code="hot-key"}', values: '0x3 1 0x8' }
+    alert_rule_test:
+      - { alertname: ExecutorHotKey, eval_time: 15s, exp_alerts: [] }
+      - alertname: ExecutorHotKey
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { name: lasting, code: hot-key, severity: warning }
+            exp_annotations:
+              summary: A few keys fill the queue of pool lasting
+              runbook_url: docs/runbook.md#executorhotkey
+      - { alertname: ExecutorHotKey, eval_time: 2m, exp_alerts: [] }
+
+  - name: saturated that lasts in an observed pool, but not a blip
+    interval: 15s
+    input_series:
+      - { series: 'executor_observed_findings{name="lasting", code="saturated"}', values: '1x6 0x6' }
+      - { series: 'executor_observed_findings{name="blip", code="saturated"}', values: '0x3 1 0x8' }
+    alert_rule_test:
+      - { alertname: ExecutorObservedTrouble, eval_time: 15s, exp_alerts: [] }
+      - alertname: ExecutorObservedTrouble
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { name: lasting, code: saturated, severity: critical }
+            exp_annotations:
+              summary: Observed pool lasting has the finding saturated
+              runbook_url: docs/runbook.md#executorobservedtrouble
+      - { alertname: ExecutorObservedTrouble, eval_time: 2m, exp_alerts: [] }

@@ -15,13 +15,26 @@ public interface Diagnosis {
     /** What is wrong now, worst first. */
     List<Finding> findings();
 
+    /** The last 20 findings that have ended, newest first. */
+    List<PastFinding> history();
+
+    /** The last 20 changes to the running pool's settings, newest first. */
+    List<Change> changes();
+
+    /** Whether tasks are in a deadlock that the pool cannot break. Only a restart ends that. */
+    boolean isDeadlocked();
+
     /** What the workers were doing when the pool last filled up. */
     @Nullable
     Saturation lastSaturation();
 
-    /** A size for the load last measured. */
+    /** A size for the busiest load of about the last 15 minutes, if the evidence tells. */
     @Nullable
     Advice advice();
+
+    /** Why there is no advice, or null if there is some. */
+    @Nullable
+    String whyNoAdvice();
 
     /** Whether there is such a finding now. */
     default boolean has(Code code) {
@@ -34,8 +47,12 @@ public interface Diagnosis {
         STARVATION,
         /** Work waits and nothing finishes, or futures wait for a callback thread. */
         STALLED,
+        /** Most tasks throw or time out. */
+        FAILING,
         /** Run time has risen against the pool's own past, and CPU time has not. */
         SLOW_DEPENDENCY,
+        /** Tasks of a few keys fill the queue, while slots are free. */
+        HOT_KEY,
         /** Work is being turned away, or the queue stays full. */
         SATURATED;
 
@@ -60,6 +77,27 @@ public interface Diagnosis {
         Instant since();
     }
 
+    /** A trouble that has ended. Its message is the one that was logged. */
+    interface PastFinding extends Finding {
+        /** When it was seen to have ended. */
+        Instant until();
+    }
+
+    /** A change to one setting of a running pool. */
+    interface Change {
+        /** When it was made. */
+        Instant at();
+
+        /** What it changed. */
+        Setting setting();
+
+        /** The value before, as it is written in settings. */
+        String from();
+
+        /** The value after. */
+        String to();
+    }
+
     /** A full pool. */
     interface Saturation {
         /** When its workers were looked at. */
@@ -80,12 +118,19 @@ public interface Diagnosis {
         /** The innermost frame that is not the JDK's or the pool's. */
         String frame();
 
+        /** The innermost frame that is the application's own, if there is one. */
+        @Nullable
+        String applicationFrame();
+
         /** How many stood there. */
         int workers();
     }
 
-    /** The measurements of the last few busy seconds, and the size that they call for. */
+    /** The measurements of a few busy seconds, and the size that they call for. */
     interface Advice {
+        /** When the load was measured. */
+        Instant at();
+
         /** Tasks offered, refused ones included. */
         double arrivalsPerSecond();
 

@@ -189,8 +189,9 @@ class UngovernedTest {
     void bootsIdleDefaultsAreListedButPass() {
         application("ungoverned=fail")
                 .withUserConfiguration(Enabled.class)
-                .run(context ->
-                        assertThat(listed(context)).containsOnlyKeys("applicationTaskExecutor", "taskScheduler"));
+                .run(context -> assertThat(listed(context))
+                        .containsOnlyKeys("applicationTaskExecutor", "taskScheduler")
+                        .allSatisfy((name, entry) -> assertThat(entry).containsEntry("findings", List.of())));
     }
 
     @ParameterizedTest

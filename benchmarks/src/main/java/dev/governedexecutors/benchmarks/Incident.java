@@ -8,10 +8,10 @@ import java.util.function.DoubleUnaryOperator;
 
 /** What happens to a whole service, between a calm beginning and a calm end. Times are in seconds. */
 enum Incident {
-    SLOW_DEPENDENCY("One slow dependency", "Answers on the other routes", 15, 10),
-    RETRY_STORM("Retry storm", "Answers", 10, 20),
-    MIXED_PRIORITIES("Mixed priorities", "Answers to checkout", 15, 5),
-    CAPACITY_SHIFTS("Capacity shifts", "Answers", 30, 20);
+    SLOW_DEPENDENCY("One slow dependency", "Answers on the other routes", 15, 10, 6),
+    RETRY_STORM("Retry storm", "Answers", 10, 15, 3),
+    MIXED_PRIORITIES("Mixed priorities", "Answers to checkout", 12, 3, 2),
+    CAPACITY_SHIFTS("Capacity shifts", "Answers", 30, 15, 6);
 
     static final int BEGINS = 10;
     static final int PATIENCE = 1;
@@ -25,6 +25,9 @@ enum Incident {
     final String charted;
     final int ends;
     final int length;
+
+    /** How many services can run side by side on two cores, with the clients. */
+    final int together;
 
     enum Route {
         QUOTE("/quotes"),
@@ -40,7 +43,8 @@ enum Incident {
 
     record Arrival(double at, Route route) {}
 
-    Incident(String label, String charted, int lasts, int after) {
+    Incident(String label, String charted, int lasts, int after, int together) {
+        this.together = together;
         this.label = label;
         this.charted = charted;
         this.ends = BEGINS + lasts;

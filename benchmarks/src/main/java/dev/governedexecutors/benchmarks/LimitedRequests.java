@@ -24,8 +24,9 @@ import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.mock.web.MockHttpServletResponse;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.HandlerMapping;
 
-/** What the rules cost a request whose rule is the last of five: in the filters alone, and over HTTP on loopback. */
+/** What observing and the rules cost a request whose rule is the last of five: in the filters alone, and over HTTP on loopback. */
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class LimitedRequests extends Measured {
     private static final String PATH = "/orders/42";
@@ -68,7 +69,10 @@ public class LimitedRequests extends Measured {
         context = application.run();
         url = URI.create("http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port") + PATH)
                 .toURL();
-        Stream.of("governedExecutorsFirstLimitFilter", "governedExecutorsLastLimitFilter")
+        Stream.of(
+                        "governedExecutorsObservingFilter",
+                        "governedExecutorsFirstLimitFilter",
+                        "governedExecutorsLastLimitFilter")
                 .<FilterRegistrationBean<?>>map(name -> (FilterRegistrationBean<?>) context.getBean(name))
                 .filter(registration -> registration.isEnabled())
                 .sorted(Comparator.comparingInt((FilterRegistrationBean<?> registration) -> registration.getOrder())
@@ -95,6 +99,7 @@ public class LimitedRequests extends Measured {
     @Benchmark
     public void filters() throws IOException, ServletException {
         request.clearAttributes();
+        request.setAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE, "/orders/{id}");
         filters.doFilter(request, response);
     }
 

@@ -23,6 +23,9 @@ final class LoopbackClient implements AutoCloseable {
 
     /** Whether the answer was a success, and came before that {@link System#nanoTime}. */
     boolean get(String path, long deadline) throws IOException {
+        if (System.nanoTime() - deadline >= 0) {
+            return false;
+        }
         Socket reused = idle.pollFirst();
         Socket socket = reused == null ? new Socket() : reused;
         boolean succeeded;

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** The overload suite: runs every scenario, then prints and publishes the results. */
 final class Overload {
@@ -24,8 +25,11 @@ final class Overload {
 
     record Options(boolean oneAtATime, Duration window, Path docs) {
         /** The groups of contenders that run together. */
-        <T> List<List<T>> heats(List<T> all) {
-            return oneAtATime ? all.stream().map(List::of).toList() : List.of(all);
+        <T> List<List<T>> heats(List<T> all, int most) {
+            int each = oneAtATime ? 1 : most;
+            return IntStream.iterate(0, from -> from < all.size(), from -> from + each)
+                    .mapToObj(from -> all.subList(from, Math.min(all.size(), from + each)))
+                    .toList();
         }
 
         static Options parse(List<String> arguments) {
@@ -55,7 +59,8 @@ final class Overload {
     private Overload() {}
 
     static String run(Options options) throws Exception {
-        List<List<OverloadContender>> heats = options.heats(List.of(OverloadContender.values()));
+        List<List<OverloadContender>> heats =
+                options.heats(List.of(OverloadContender.values()), OverloadContender.values().length);
         Overload suite = new Overload();
         for (Scenario scenario : Scenario.values()) {
             System.out.println(scenario.description());

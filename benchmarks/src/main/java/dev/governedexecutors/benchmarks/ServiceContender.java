@@ -10,6 +10,7 @@ import com.netflix.concurrency.limits.limiter.LifoBlockingLimiter;
 import io.github.resilience4j.bulkhead.Bulkhead;
 import io.github.resilience4j.bulkhead.BulkheadConfig;
 import io.github.resilience4j.bulkhead.BulkheadFullException;
+import io.github.resilience4j.core.exception.AcquirePermissionCancelledException;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -29,7 +30,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The ways to guard a blocking service. Each limits a dependency to its healthy knee, and one that waits does so for 500 ms. */
+/** The ways to guard a blocking service. Each limits a dependency to its healthy knee. */
 enum ServiceContender {
     GOVERNED("Governed, request rules"),
     NONE("No guard"),
@@ -39,6 +40,9 @@ enum ServiceContender {
     NETFLIX("Netflix Vegas, in a filter");
 
     private static final Duration WAIT = Duration.ofMillis(500);
+
+    /** The bulkhead does not bound its waiters. This is enough for the healthy service, and leaves Tomcat some threads. */
+    private static final Duration BULKHEAD_WAIT = Duration.ofMillis(150);
 
     final String label;
 
@@ -105,7 +109,11 @@ enum ServiceContender {
             backend.order();
         }
 
-        @ExceptionHandler({BulkheadFullException.class, InvocationRejectedException.class})
+        @ExceptionHandler({
+            BulkheadFullException.class,
+            AcquirePermissionCancelledException.class,
+            InvocationRejectedException.class
+        })
         @ResponseStatus(HttpStatus.SERVICE_UNAVAILABLE)
         void refused() {}
     }
@@ -177,7 +185,7 @@ enum ServiceContender {
             return Bulkhead.of(
                     "bench",
                     BulkheadConfig.from(Guard.bulkhead(limit))
-                            .maxWaitDuration(WAIT)
+                            .maxWaitDuration(BULKHEAD_WAIT)
                             .build());
         }
 

@@ -23,8 +23,8 @@ final class WholeService {
             return "This was not measured: it needs Java 21.\n";
         }
         System.out.println("Warming up");
-        new ServiceRun(Incident.MIXED_PRIORITIES, false).run(List.of(ServiceContender.values()));
-        new ServiceRun(Incident.MIXED_PRIORITIES, true).run(List.of(ServiceContender.values()));
+        new ServiceRun(Incident.MIXED_PRIORITIES, true).run(List.of(ServiceContender.GOVERNED));
+        new ServiceRun(Incident.SLOW_DEPENDENCY, false).run(List.of(ServiceContender.values()));
         WholeService suite = new WholeService(options);
         StringBuilder text = new StringBuilder();
         for (Incident incident : Incident.values()) {
@@ -34,7 +34,7 @@ final class WholeService {
                 + String.format(
                         Locale.ROOT,
                         "The services ran %s. At most, a run used %.2f cores, and its clients were %.1f ms late at p99.\n",
-                        options.oneAtATime() ? "one at a time" : "side by side",
+                        options.oneAtATime() ? "one at a time" : "two to six at a time",
                         suite.mostCores,
                         suite.mostLateness);
     }
@@ -48,7 +48,7 @@ final class WholeService {
                 incident.ends);
         for (String threads : List.of("Platform", "Virtual")) {
             System.out.println(incident.label + ", " + threads.toLowerCase(Locale.ROOT) + " threads");
-            for (List<ServiceContender> heat : options.heats(List.of(ServiceContender.values()))) {
+            for (List<ServiceContender> heat : options.heats(List.of(ServiceContender.values()), incident.together)) {
                 ServiceRun.Result result = new ServiceRun(incident, threads.equals("Virtual")).run(heat);
                 mostCores = Math.max(mostCores, result.cores());
                 mostLateness = Math.max(mostLateness, result.lateness());

@@ -37,7 +37,7 @@ class WholeServiceTest {
                 .map(Arrival::route)
                 .toList();
 
-        assertThat(orders.size() / (15 * incident.orderCapacity(Incident.BEGINS)))
+        assertThat(orders.size() / (12 * incident.orderCapacity(Incident.BEGINS)))
                 .isCloseTo(3, within(0.1));
         assertThat((double) orders.stream().filter(Route.CHECKOUT::equals).count() / orders.size())
                 .isCloseTo(0.2, within(0.01));

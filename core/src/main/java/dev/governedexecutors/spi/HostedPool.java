@@ -1,5 +1,6 @@
 package dev.governedexecutors.spi;
 
+import dev.governedexecutors.Diagnosis;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolView;
 import dev.governedexecutors.internal.executor.Pools;
@@ -37,6 +38,9 @@ public interface HostedPool extends GovernedExecutor {
      * @param view this pool, or one of its views
      */
     Permit acquire(PoolView view);
+
+    /** Where a sample of the running tasks stand now, commonest first. */
+    List<Diagnosis.Spot> spots();
 
     /** The time on the pool's clock, for {@link #hasUnfinished}. */
     long now();

@@ -3,6 +3,7 @@ package dev.governedexecutors.spi;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.Refusal;
 import dev.governedexecutors.TaskRefusedException;
+import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,11 @@ public interface PoolHost {
     /** The context class loader of every task. Asked once, on the thread that builds the pool. */
     default @Nullable ClassLoader classLoader() {
         return Thread.currentThread().getContextClassLoader();
+    }
+
+    /** The application's own packages, by which findings tell its frames from a library's. */
+    default List<String> applicationPackages() {
+        return List.of();
     }
 
     /** Thread-local state to carry besides the MDC, which the pool carries itself. Asked once. */

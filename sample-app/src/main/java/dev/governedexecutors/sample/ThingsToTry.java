@@ -28,7 +28,8 @@ class ThingsToTry {
                   curl BASE/actuator/prometheus
 
                 To stage a trouble, PUT to BASE/demo/NAME, and DELETE it to end it.
-                NAME is saturated, stalled, slow-dependency, starvation or slow-market.
+                NAME is saturated, stalled, slow-dependency, starvation, slow-market,
+                full-server or full-connection-pool.
                 """.replace("BASE", "http://${server.address}:${local.server.port}")));
     }
 }

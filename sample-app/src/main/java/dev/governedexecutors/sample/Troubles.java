@@ -20,6 +20,7 @@ class Troubles {
     private final GovernedExecutor audit;
     private final Downstream downstream;
     private final Market market;
+    private final Archive archive;
     private final Environment environment;
 
     /** The first four are named after the finding that they cause. */
@@ -28,7 +29,9 @@ class Troubles {
         STALLED,
         SLOW_DEPENDENCY,
         SATURATED,
-        SLOW_MARKET;
+        SLOW_MARKET,
+        FULL_SERVER,
+        FULL_CONNECTION_POOL;
 
         @Override
         public String toString() {
@@ -42,7 +45,9 @@ class Troubles {
             @Qualifier("audit") GovernedExecutor audit,
             Downstream downstream,
             Market market,
+            Archive archive,
             Environment environment) {
+        this.archive = archive;
         this.reports = reports;
         this.notifications = notifications;
         this.audit = audit;
@@ -57,10 +62,15 @@ class Troubles {
             case SLOW_DEPENDENCY -> new SlowServices();
             case STALLED -> new ForgottenLock();
             case STARVATION -> new NestedWaits();
-            case SLOW_MARKET ->
-                new SlowMarket(
-                        market, URI.create(environment.resolvePlaceholders("http://127.0.0.1:${local.server.port}")));
+            case SLOW_MARKET -> new SlowMarket(market, own("/"));
+            // The server has 200 threads, and the database 20 connections.
+            case FULL_SERVER -> new SlowArchive(archive, own("/documents/1"), 260);
+            case FULL_CONNECTION_POOL -> new SlowArchive(archive, own("/statements/1"), 50);
         };
+    }
+
+    private URI own(String path) {
+        return URI.create(environment.resolvePlaceholders("http://127.0.0.1:${local.server.port}") + path);
     }
 
     /** A report's remote calls without its simulation, so that the load costs hardly any CPU. */

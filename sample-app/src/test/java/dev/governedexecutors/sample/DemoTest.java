@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.web.server.LocalServerPort;
@@ -39,7 +41,9 @@ class DemoTest {
 
         assertThat(findings("audit", "message")).singleElement().asString().contains("waitForTheLock");
         assertThat(findings("notifications", "message"))
-                .anySatisfy(message -> assertThat(message).contains("'notifications' -> 'notifications'"));
+                .anySatisfy(message ->
+                        assertThat(message).contains("'notifications' -> 'notifications'", "NestedWaits.digest"));
+        assertThat(service.get("/actuator/health")).contains("UP");
         endAndAwaitCalm();
     }
 
@@ -66,6 +70,24 @@ class DemoTest {
         endAndAwaitCalm();
         service.ok("GET", "/quotes/ACME");
         service.ok("GET", "/charts/ACME");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"full-server, tomcat, /documents/{number}", "full-connection-pool, dataSource, /statements/{account}"})
+    void aPoolThatIsOnlyObservedNamesTheRouteAndTheLine(String trouble, String pool, String route) {
+        String path = "$.observed." + pool + ".findings[?(@.code == 'saturated')].message";
+        service.ok("PUT", "/demo/" + trouble);
+
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(JsonPath.<List<String>>read(service.get("/actuator/executors"), path))
+                        .singleElement()
+                        .asString()
+                        .contains(route, "Archive.fetch(Archive.java:", "To fence it in"));
+
+        endTheTroubles();
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(JsonPath.<List<String>>read(service.get("/actuator/executors"), path))
+                        .isEmpty());
     }
 
     @Test

@@ -96,7 +96,7 @@ class MonitoringTest {
             service.ok("GET", "/charts/ACME");
             assertThat(queries).isNotEmpty().allSatisfy(query -> {
                 String answer = ask(query);
-                assertThat(labels(answer, "name")).as(query).contains(POOLS);
+                assertThat(labels(answer, "name")).as(query).contains(poolsOf(query));
                 assertThat(JsonPath.<List<String>>read(answer, "$.data.result[*].value[1]"))
                         .as(query)
                         .doesNotContain("NaN", "+Inf");
@@ -127,7 +127,7 @@ class MonitoringTest {
                         .isNotEmpty()
                         .allSatisfy(selector -> assertThat(labels(ask(selector), "name"))
                                 .as(selector)
-                                .contains(POOLS)));
+                                .contains(poolsOf(selector))));
     }
 
     @Test
@@ -141,6 +141,10 @@ class MonitoringTest {
         } finally {
             service.ok("DELETE", "/demo/saturated");
         }
+    }
+
+    private static String[] poolsOf(String query) {
+        return query.contains("_observed_") ? new String[] {"tomcat", "dataSource", "commonPool"} : POOLS;
     }
 
     /** Fills in the variables as Grafana does when everything is selected. */

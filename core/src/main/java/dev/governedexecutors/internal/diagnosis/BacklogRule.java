@@ -48,7 +48,7 @@ public final class BacklogRule {
         }
         Thread thread = executor.latestThread();
         List<Diagnosis.Spot> spots =
-                new Stacks(thread == null ? List.of() : List.of(Stacks.traceOf(thread)), 0).spots();
+                new Stacks(thread == null ? List.of() : List.of(List.of(thread.getStackTrace())), 0, List.of()).spots();
         return String.format(
                 Locale.ROOT,
                 message,

@@ -1,12 +1,13 @@
 package dev.governedexecutors.internal.diagnosis;
 
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Adds up the CPU time and the busy time of some threads, so that no task has to read a CPU clock. Not thread-safe. */
-public final class CpuMeter {
+public final class CpuMeter implements ThreadMeter {
     /** A runtime made with jlink need not have this module. A thread's CPU time is then unknown. */
     private static final boolean HAS_MANAGEMENT =
             ModuleLayer.boot().findModule("java.management").isPresent();
@@ -18,6 +19,8 @@ public final class CpuMeter {
 
     private long busyTime;
     private long cpuTime;
+    private long looks;
+    private long computing;
 
     private record ProcessReading(long at, long cpuTime) {}
 
@@ -35,8 +38,9 @@ public final class CpuMeter {
     /** A thread, and all the time that it has spent in tasks. */
     public record Reading(Thread thread, Counters counters, long busyTime) {}
 
+    @Override
     @SuppressWarnings("deprecation") // Thread.threadId needs Java 19.
-    public Sample.Cpu read(List<Reading> readings) {
+    public Sample.Cpu read(List<Reading> readings, List<Thread> busy) {
         for (Reading reading : readings) {
             Counters seen = reading.counters();
             // Negative for a virtual thread, or one that has ended.
@@ -51,8 +55,22 @@ public final class CpuMeter {
             seen.busySeen = reading.busyTime();
             seen.cpuSeen = cpu;
         }
+        for (Thread thread : HAS_MANAGEMENT ? busy : List.<Thread>of()) {
+            looks++;
+            computing += wantsCpu(thread) ? 1 : 0;
+        }
         return new Sample.Cpu(
-                busyTime, cpuTime, processTime(), Runtime.getRuntime().availableProcessors());
+                busyTime, cpuTime, processTime(), Runtime.getRuntime().availableProcessors(), looks, computing);
+    }
+
+    /** A platform thread that reads a socket is runnable too, but in native code. A virtual one is parked then. */
+    @SuppressWarnings("deprecation") // Thread.threadId needs Java 19.
+    private static boolean wantsCpu(Thread thread) {
+        if (thread.getState() != Thread.State.RUNNABLE) {
+            return false;
+        }
+        ThreadInfo platform = ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId());
+        return platform == null || !platform.isInNative();
     }
 
     private static long processTime() {

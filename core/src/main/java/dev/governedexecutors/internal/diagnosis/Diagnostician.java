@@ -2,130 +2,91 @@ package dev.governedexecutors.internal.diagnosis;
 
 import dev.governedexecutors.Diagnosis.Advice;
 import dev.governedexecutors.Diagnosis.Code;
-import dev.governedexecutors.internal.logging.Figures;
-import java.util.ArrayList;
+import dev.governedexecutors.Diagnosis.Spot;
+import dev.governedexecutors.PoolSnapshot;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a pool's last few samples, and says what they show. Not thread-safe. */
+/** Puts a governed pool's samples to each rule, and adds where the workers stand and what to do. Not thread-safe. */
 public final class Diagnostician {
-    private static final long WINDOW = TimeUnit.SECONDS.toNanos(5);
-    private static final long RECENT = TimeUnit.SECONDS.toNanos(2);
-    private static final int ENOUGH_TASKS = 8;
+    private final Window window;
+    private final SlowDependencyRule slowdown = new SlowDependencyRule("Tasks");
+    private final StallRule stall = new StallRule("task");
+    private final FailureRule failures = new FailureRule();
+    private final Advisor advisor;
 
-    /** Oldest first. The first is the last one before the window. */
-    private final List<Sample> samples = new ArrayList<>();
-
-    private final SlowDependencyRule slowdown = new SlowDependencyRule();
-    private final StallRule stall = new StallRule();
-    private double usualRun;
-    private long stalledAt = -1;
-    private @Nullable Advice advice;
+    /**
+     * What the samples show.
+     *
+     * @param whyNoAdvice null if there is advice
+     */
+    public record Conclusion(
+            Map<Code, Verdict> findings,
+            @Nullable Advice advice,
+            @Nullable String whyNoAdvice) {}
 
     public Diagnostician(Sample start) {
-        samples.add(start);
+        this.window = new Window(start);
+        this.advisor = new Advisor(start);
     }
 
     /**
      * Takes the next sample.
      *
      * @param stacks asked only when there is trouble to explain or rule out
-     * @return the message of each finding that holds
      */
-    public Map<Code, String> add(Sample sample, Supplier<Stacks> stacks) {
-        Span last = new Span(samples.get(samples.size() - 1), sample);
-        samples.add(sample);
-        while (sample.at() - samples.get(1).at() >= WINDOW) {
-            slowdown.remember(new Span(samples.remove(0), samples.get(0)));
+    public Conclusion add(Sample sample, Supplier<Stacks> stacks, PoolSnapshot.@Nullable Failure lastFailure) {
+        window.add(sample, slowdown::remember);
+        Map<Code, Verdict> findings = new EnumMap<>(Code.class);
+        put(
+                findings,
+                Code.STALLED,
+                stall.judge(window.last(1), stacks),
+                () -> stacks.get().describe("workers")
+                        + " Find what they wait for, and give that call a timeout; more threads would get stuck too.");
+        put(findings, Code.FAILING, failures.judge(window), () -> causeOfFailures(stacks.get(), lastFailure));
+        put(
+                findings,
+                Code.SLOW_DEPENDENCY,
+                slowdown.judge(window),
+                () -> stacks.get().describe("workers")
+                        + " Look at what they call; more threads would add to its load.");
+        put(
+                findings,
+                Code.HOT_KEY,
+                HotKeyRule.judge(window),
+                () ->
+                        " Tasks of one key run one at a time, so more threads would not help. Use finer keys, or send less"
+                                + " for that key.");
+        String saturation = SaturationRule.judge(window);
+        boolean otherTrouble =
+                !findings.isEmpty() || sample.quiet() >= Math.max(Window.LENGTH, (long) (3 * stall.usualRun()));
+        Advisor.Opinion opinion = findings.isEmpty() && otherTrouble
+                ? Advisor.Opinion.none("No task has finished lately, so no size is advised.")
+                : advisor.judge(window, saturation != null, otherTrouble, stacks);
+        if (saturation != null) {
+            findings.put(Code.SATURATED, new Verdict(saturation + " " + opinion.text(), opinion.provisional()));
         }
-        Span window = new Span(samples.get(0), sample);
-        if (window.runs().count() > 0) {
-            // The tasks that ended a stall are not usual, unless more work waits behind them, as in a batch.
-            if (stalledAt < window.from().at() || sample.queued() > 0) {
-                usualRun = window.runs().mean();
-            }
-            advice = SizeAdvice.of(busyPart());
-        }
-        Map<Code, String> findings = new EnumMap<>(Code.class);
-        put(findings, Code.STALLED, stall.judge(last, usualRun, stacks));
-        stalledAt = findings.containsKey(Code.STALLED) ? sample.at() : stalledAt;
-        put(findings, Code.SLOW_DEPENDENCY, slowdown.judge(recent(), stacks));
-        put(findings, Code.SATURATED, saturation(busyPart(), window));
-        return findings;
+        return new Conclusion(findings, opinion.advice(), opinion.advice() == null ? opinion.text() : null);
     }
 
-    public @Nullable Advice advice() {
-        return advice;
-    }
-
-    private static void put(Map<Code, String> findings, Code code, @Nullable String message) {
-        if (message != null) {
-            findings.put(code, message);
-        }
-    }
-
-    /** The window, less the quiet time before refusals began, or the idle time in which nothing was sampled. */
-    private Span busyPart() {
-        Sample newest = samples.get(samples.size() - 1);
-        int from = 0;
-        while (newest.turnedAway() > samples.get(0).turnedAway()
-                && samples.get(from + 1).turnedAway() == samples.get(0).turnedAway()) {
-            from++;
-        }
-        if (samples.get(from + 1).at() - samples.get(from).at() > WINDOW) {
-            from++;
-        }
-        Span part = new Span(samples.get(from), newest);
-        return part.runs().count() > 0 ? part : new Span(samples.get(0), newest);
-    }
-
-    /** The shortest stretch, up to now, with enough tasks in it to judge by. */
-    private Span recent() {
-        int newest = samples.size() - 1;
-        for (int from = newest - 1; ; from--) {
-            Span span = new Span(samples.get(from), samples.get(newest));
-            if (from == 0 || (span.length() >= RECENT && span.runs().count() >= ENOUGH_TASKS)) {
-                return span;
-            }
+    private static void put(Map<Code, Verdict> findings, Code code, @Nullable String seen, Supplier<String> rest) {
+        if (seen != null) {
+            findings.put(code, Verdict.of(seen + rest.get()));
         }
     }
 
-    private @Nullable String saturation(Span busy, Span window) {
-        Sample now = window.to();
-        String seen;
-        if (window.turnedAway() > 0) {
-            Span span = busy.turnedAway() > 0 ? busy : window;
-            seen = span.turnedAway() + " of the last " + span.submitted() + " tasks were turned away";
-        } else if (window.length() >= WINDOW
-                && !now.fullByDesign()
-                && samples.stream().allMatch(Diagnostician::isFull)) {
-            seen = "The queue has been nearly full for " + Figures.time(window.length());
-        } else {
-            return null;
+    private String causeOfFailures(Stacks stacks, PoolSnapshot.@Nullable Failure last) {
+        Sample.Counts counts = window.whole().counts();
+        if (last == null || counts.timedOut() > counts.failed()) {
+            return stacks.describe("workers") + " Find what they wait for, or raise run-timeout if they need longer.";
         }
-        return seen + " (" + now.active() + " of " + now.limit() + " running, " + now.queued() + " of " + now.capacity()
-                + " queued). " + remedy(now);
-    }
-
-    private static boolean isFull(Sample sample) {
-        return sample.queued() > 0 && sample.queued() >= 0.9 * sample.capacity();
-    }
-
-    private String remedy(Sample now) {
-        if (slowdown.isRaised() || now.quiet() >= WINDOW || advice == null) {
-            return "Find out what holds the running tasks up before you raise max-size.";
-        }
-        if (advice.maxSize() > now.limit()) {
-            return "This load needs about " + advice.maxSize()
-                    + " slots. Raise max-size if what the tasks call can take it, or send less.";
-        }
-        if (advice.isLimitedByCpu()) {
-            return "The CPUs cannot keep more slots busy. Add instances, or send less.";
-        }
-        return "If it lasts, see the advice at the endpoint for a size; if it comes in bursts, lengthen the queue.";
+        List<Spot> place = new Stacks(List.of(last.frames()), 0, stacks.packages()).spots();
+        return " The last threw " + last.type()
+                + (place.isEmpty() ? "" : " at " + place.get(0).frame())
+                + ". Mend the cause; the pool's size is not it.";
     }
 }

@@ -2,7 +2,6 @@ package dev.governedexecutors.internal.diagnosis;
 
 import dev.governedexecutors.internal.logging.Figures;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Compares recent run times with the pool's own past. */
@@ -11,18 +10,24 @@ final class SlowDependencyRule {
     private static final double RAISE = 25;
 
     private static final double KEEP = 10;
-    private static final double SURE = 4;
+    private static final double SURE = 5;
     private static final long LEAST_RISE = TimeUnit.MILLISECONDS.toNanos(20);
     private static final int LEAST_PAST = 16;
     private static final int LEAST_RECENT = 4;
     private static final int MEMORY = 2_000;
 
-    /** Above this, tasks may be waiting for a CPU, and not for anything outside. */
-    private static final double BUSY_PROCESS = 0.8;
+    private static final long RECENT = TimeUnit.SECONDS.toNanos(2);
+    private static final int ENOUGH_RECENT = 8;
+
+    /** If this share of the busy threads want a CPU, that is what they wait for. */
+    private static final double COMPUTING = 0.4;
 
     /** A slowdown that lasts this long is the new normal. */
     private static final long ACCEPTED_AFTER = TimeUnit.MINUTES.toNanos(30);
 
+    private final String noun;
+    private double busiest;
+    private @Nullable String seen;
     private double count;
     private double grade;
     private double squaredGrade;
@@ -31,7 +36,16 @@ final class SlowDependencyRule {
     private int suspicions;
     private long raisedAt;
 
-    boolean isRaised() {
+    SlowDependencyRule(String noun) {
+        this.noun = noun;
+    }
+
+    /** The most slots that a second of the past kept busy. It fades over some hours. */
+    double usualConcurrency() {
+        return busiest;
+    }
+
+    private boolean isRaised() {
         return suspicions >= 2;
     }
 
@@ -41,6 +55,7 @@ final class SlowDependencyRule {
         if (runs.count() == 0 || (suspicions > 0 && runs.grade() - grade > KEEP)) {
             return;
         }
+        busiest = Math.max(0.9999 * busiest, span.busySlots());
         // No one second outweighs the rest, however busy it was.
         double weight = Math.min((double) runs.count(), MEMORY / 30.0);
         count = Math.min(count + weight, MEMORY);
@@ -51,9 +66,11 @@ final class SlowDependencyRule {
         cpu += share * (Math.max(0, span.cpuPerTask()) - cpu);
     }
 
-    /** Returns the message, if the dependency is slow. */
+    /** Returns what was seen, if the dependency is slow. */
     @Nullable
-    String judge(Span recent, Supplier<Stacks> stacks) {
+    String judge(Window window) {
+        Span recent =
+                window.shortest(span -> span.length() >= RECENT && span.runs().count() >= ENOUGH_RECENT);
         suspicions = isSlow(recent) ? Math.min(suspicions + 1, 3) : 0;
         if (suspicions == 2) {
             raisedAt = recent.to().at();
@@ -64,30 +81,35 @@ final class SlowDependencyRule {
         if (!isRaised()) {
             return null;
         }
-        String cpuTime = recent.cpuPerTask() < 0
-                ? "the process is not short of CPU"
-                : "their CPU time went only from " + Figures.time((long) cpu) + " to "
-                        + Figures.time((long) recent.cpuPerTask());
-        return "Tasks take " + Figures.time((long) recent.runs().mean()) + ", up from " + Figures.time((long) mean)
-                + ", and " + cpuTime + "." + stacks.get().describe()
-                + " Look at what they call; more threads would add to its load.";
+        if (recent.runs().count() >= LEAST_RECENT || seen == null) {
+            String cpuTime = recent.cpuPerTask() < 0
+                    ? "they are not waiting for a CPU"
+                    : "their CPU time went only from " + Figures.time((long) cpu) + " to "
+                            + Figures.time((long) recent.cpuPerTask());
+            seen = noun + " take " + Figures.time((long) recent.runs().mean()) + ", up from "
+                    + Figures.time((long) mean) + ", and " + cpuTime + ".";
+        }
+        return seen;
     }
 
     private boolean isSlow(Span recent) {
         RunTimes runs = recent.runs();
         if (count < LEAST_PAST || runs.count() < LEAST_RECENT) {
-            return isRaised() && recent.to().active() > 0;
+            return isRaised() && recent.to().load().running() > 0;
         }
         double rise = runs.grade() - grade;
         if (isRaised()) {
             return rise > KEEP;
         }
-        double variance = Math.max(0, squaredGrade - grade * grade);
+        // A short past may have missed the long tasks of a mixed load, which the recent ones then show.
+        double variance = Math.max(
+                squaredGrade - grade * grade,
+                Math.max(0, (double) runs.squaredGrades() / (double) runs.count() - runs.grade() * runs.grade()));
         double longer = runs.mean() - mean;
         return rise > RAISE
                 && rise > SURE * Math.sqrt(variance / (double) runs.count() + variance / count)
                 && longer > LEAST_RISE
                 && recent.cpuPerTask() - cpu < longer / 4
-                && recent.processLoad() < BUSY_PROCESS;
+                && (recent.computingShare() < 0 ? !recent.isShortOfCpu() : recent.computingShare() < COMPUTING);
     }
 }

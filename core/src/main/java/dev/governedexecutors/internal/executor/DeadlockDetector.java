@@ -17,9 +17,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,10 +43,13 @@ final class DeadlockDetector {
     private static final int TRIES = 20;
 
     private final PoolContext start;
+    private final Function<List<Thread>, String> describe;
     private @Nullable WaitGraph<Object> before;
 
-    DeadlockDetector(PoolContext start) {
+    /** @param describe says where some threads stand */
+    DeadlockDetector(PoolContext start, Function<List<Thread>, String> describe) {
         this.start = start;
+        this.describe = describe;
     }
 
     void look(boolean anyTaskWaits) {
@@ -78,6 +83,7 @@ final class DeadlockDetector {
     private final class Search {
         private final WaitGraph<Object> graph = new WaitGraph<>();
         private final Map<Object, PoolContext> owners = new HashMap<>();
+        private final Map<Object, Thread> waiters = new HashMap<>();
         private final Set<Object> queued = new HashSet<>();
         private final Set<PoolContext> read = new HashSet<>();
         private final Queue<Awaited> unread = new ArrayDeque<>();
@@ -105,6 +111,7 @@ final class DeadlockDetector {
                 if (ticket != null && wait != null && cannotEndByItself(wait, slot, view)) {
                     graph.add(ticket, List.of(wait.future().ticket()));
                     owners.put(ticket, pool);
+                    waiters.put(ticket, ((HeldSlot) slot).thread());
                     unread.add(wait.future());
                 }
                 // A long-lived task will not free its slot either.
@@ -167,16 +174,17 @@ final class DeadlockDetector {
             long waiting = deadlock.nodes().stream()
                     .filter(node -> node instanceof Ticket && !queued.contains(node))
                     .count();
+            String where = describe.apply(
+                    cycle.stream().map(waiters::get).filter(Objects::nonNull).toList());
+            boolean broken = dropOne(cycle, path);
             String message =
                     waiting + " running tasks waited, with no time limit, on tasks that could not go on before them ("
-                            + path + "). "
-                            + (dropOne(cycle, path)
-                                    ? "One awaited task was dropped to break the deadlock."
-                                    : "None can be dropped.")
+                            + path + ")." + where + " "
+                            + (broken ? "One awaited task was dropped to break the deadlock." : "None can be dropped.")
                             + " Give the awaited tasks a pool of their own, or chain them with thenCompose and do not wait.";
             List<Runnable> lines = new ArrayList<>();
-            pools.forEach(pool ->
-                    lines.addAll(pool.findings().starved(message, pool.limiter().now())));
+            pools.forEach(pool -> lines.addAll(
+                    pool.findings().starved(message, broken, pool.limiter().now())));
             return lines;
         }
 

@@ -34,7 +34,6 @@ final class Engine implements LimiterOwner {
         this.invoker = new TaskInvoker(
                 failures, new ContextPropagator(classLoader, host.context()), host, settings.propagateContext());
         this.context = new PoolContext(limiter, new Findings(settings.name()), host::exceptionFor, invoker::capture);
-        this.sampler = new Sampler(context, timer.now());
         if (given != null) {
             this.threads = given;
         } else if (settings.kind() == PoolKind.VIRTUAL) {
@@ -46,6 +45,7 @@ final class Engine implements LimiterOwner {
                     ? new ForkJoinThreads(limiter, names, invoker, timer)
                     : ThreadSource.of(names);
         }
+        this.sampler = new Sampler(context, threads, host, timer.now());
     }
 
     Submitter.Parts partsForViews(PoolHost host) {
@@ -65,6 +65,10 @@ final class Engine implements LimiterOwner {
 
     Limiter limiter() {
         return limiter;
+    }
+
+    Sampler sampler() {
+        return sampler;
     }
 
     Ticker ticker() {

@@ -1,5 +1,6 @@
 package dev.governedexecutors.internal.executor;
 
+import dev.governedexecutors.Diagnosis;
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
@@ -32,7 +33,7 @@ class Pool extends Submitter implements HostedPool {
         super(engine.partsForViews(host));
         this.engine = engine;
         this.limiter = engine.limiter();
-        this.reconfigurer = new Reconfigurer(limiter, host);
+        this.reconfigurer = new Reconfigurer(engine.context(), host);
         this.shutdown = host.ownsPool() ? new IgnoredShutdown(engine) : new Shutdown(engine);
         this.room = new RoomCheck(engine.context(), rejections());
     }
@@ -89,6 +90,11 @@ class Pool extends Submitter implements HostedPool {
     @Override
     public Permit acquire(PoolView view) {
         return ((Submitter) view).acquire();
+    }
+
+    @Override
+    public List<Diagnosis.Spot> spots() {
+        return engine.sampler().spots();
     }
 
     @Override

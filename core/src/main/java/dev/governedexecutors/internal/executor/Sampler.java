@@ -1,20 +1,20 @@
 package dev.governedexecutors.internal.executor;
 
+import dev.governedexecutors.Diagnosis;
 import dev.governedexecutors.Diagnosis.Code;
-import dev.governedexecutors.RejectionPolicy;
 import dev.governedexecutors.internal.concurrent.BoundedExecutor;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.diagnosis.BacklogRule;
-import dev.governedexecutors.internal.diagnosis.CpuMeter;
 import dev.governedexecutors.internal.diagnosis.Diagnostician;
 import dev.governedexecutors.internal.diagnosis.Sample;
 import dev.governedexecutors.internal.diagnosis.Stacks;
-import dev.governedexecutors.internal.executor.HeldSlot.WaitKind;
+import dev.governedexecutors.internal.diagnosis.ThreadMeter;
+import dev.governedexecutors.internal.diagnosis.Verdict;
 import dev.governedexecutors.internal.limiter.LimiterView;
-import java.util.ArrayList;
+import dev.governedexecutors.spi.PoolHost;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +24,14 @@ import org.jspecify.annotations.Nullable;
  * CPU times, stack traces, judgement and logging come after them.
  */
 final class Sampler {
-    /** A stack trace stops its thread, and on some JVMs all of them, so a large pool is only sampled. */
-    private static final int MOST_WATCHED = 32;
+    /** Tasks pile up if this many run, and they have gone on starting for that long. */
+    private static final int PILE = 4;
+
+    private static final long PILING = TimeUnit.SECONDS.toNanos(2);
 
     private final PoolContext pool;
+    private final ThreadSource threads;
+    private final PoolHost host;
     private final BoundedExecutor monitor;
     private final long createdAt;
     private final AtomicBoolean sampling = new AtomicBoolean();
@@ -36,8 +40,10 @@ final class Sampler {
     /** Made at the first sample, and not while the application starts. Only the monitor thread touches it. */
     private @Nullable Analysis analysis;
 
-    Sampler(PoolContext pool, long now) {
+    Sampler(PoolContext pool, ThreadSource threads, PoolHost host, long now) {
         this.pool = pool;
+        this.threads = threads;
+        this.host = host;
         this.monitor = pool.limiter().background().monitor();
         this.createdAt = now;
     }
@@ -62,69 +68,47 @@ final class Sampler {
     void describeSaturationSoon() {
         monitor.executeOnce(describing, () -> {
             describing.set(false);
-            Reading reading = pool.limiter().inspect(view -> new Reading(view, 0));
-            pool.findings().saturated(reading.active, reading.queued, reading.stacks());
+            PoolReading reading = pool.limiter().inspect(PoolReading::new);
+            pool.findings().saturated(reading.active(), reading.queued(), stacksOf(reading.busy(), 0));
         });
     }
 
-    /** What is copied under the locks. */
-    private static final class Reading {
-        private final long now;
-        private final int active;
-        private final int queued;
-        private final Sample counts;
-        private final List<CpuMeter.Reading> watched = new ArrayList<>();
-        private final List<HeldSlot> busy = new ArrayList<>();
-        private boolean anyWaits;
+    /** On any thread. */
+    List<Diagnosis.Spot> spots() {
+        return stacksOf(pool.limiter().inspect(PoolReading::new).busy(), 0).spots();
+    }
 
-        Reading(LimiterView view, long quiet) {
-            RejectionPolicy policy = view.settings().policy();
-            now = view.now();
-            active = view.active();
-            queued = view.queued();
-            counts = new Sample(
-                    now,
-                    active,
-                    view.limit(),
-                    queued,
-                    view.settings().capacity(),
-                    view.submitted(),
-                    view.turnedAway(),
-                    policy == RejectionPolicy.BLOCK || policy == RejectionPolicy.CALLER_RUNS,
-                    quiet,
-                    view.runTimes(),
-                    Sample.Cpu.UNKNOWN);
-            view.forEachSlot(slot -> add((HeldSlot) slot));
-        }
+    private Stacks stacksOf(List<Thread> busy, int timedWaits) {
+        return new Stacks(
+                busy.stream().map(threads.newMeter()::stackOf).toList(), timedWaits, host.applicationPackages());
+    }
 
-        private void add(HeldSlot slot) {
-            anyWaits |= slot.currentWait() != null;
-            if (slot.isLongLived() || !slot.hasThread()) {
-                return;
-            }
-            // A caller's thread also works outside its calls, so its CPU time says nothing about them.
-            if (watched.size() < MOST_WATCHED && slot instanceof ThreadSlot worker) {
-                watched.add(new CpuMeter.Reading(slot.thread(), worker.cpu(), slot.busyTime(now)));
-            }
-            if (busy.size() < MOST_WATCHED && slot.isBusy()) {
-                busy.add(slot);
-            }
+    /** One sample, and its stacks, which are read at most once. */
+    private final class Look {
+        private final PoolReading reading;
+        private final Sample sample;
+        private @Nullable Stacks stacks;
+
+        Look(PoolReading reading, Sample sample) {
+            this.reading = reading;
+            this.sample = sample;
         }
 
         Stacks stacks() {
-            return new Stacks(
-                    busy.stream().map(slot -> Stacks.traceOf(slot.thread())).toList(), (int) busy.stream()
-                            .map(HeldSlot::currentWait)
-                            .filter(wait -> wait != null && wait.kind() == WaitKind.TIMED)
-                            .count());
+            if (stacks == null) {
+                stacks = stacksOf(reading.busy(), reading.timedWaits());
+            }
+            return stacks;
         }
     }
 
     /** What lasts from one sample to the next. */
     private final class Analysis {
-        private final CpuMeter cpu = new CpuMeter();
-        private final Diagnostician diagnostician = new Diagnostician(Sample.idle(createdAt, cpu.read(List.of())));
-        private final DeadlockDetector deadlocks = new DeadlockDetector(pool);
+        private final ThreadMeter meter = threads.newMeter();
+        private final Diagnostician diagnostician =
+                new Diagnostician(Sample.idle(createdAt, meter.read(List.of(), List.of())));
+        private final DeadlockDetector deadlocks =
+                new DeadlockDetector(pool, waiters -> stacksOf(waiters, 0).describe("waiters"));
         private final BacklogRule callbacks =
                 BacklogRule.forCallbacks(pool.limiter().background().callbacks());
         private final BacklogRule interrupts =
@@ -133,19 +117,31 @@ final class Sampler {
         private long refusingSince = Ticker.NEVER;
 
         void sample() {
-            Reading reading = pool.limiter().inspect(view -> new Reading(view, quiet(view)));
-            deadlocks.look(reading.anyWaits);
-            Map<Code, String> found =
-                    diagnostician.add(reading.counts.with(cpu.read(reading.watched)), reading::stacks);
+            Look look = pool.limiter().inspect(view -> {
+                PoolReading reading = new PoolReading(view);
+                return new Look(reading, reading.sample(view, quiet(view, reading)));
+            });
+            PoolReading reading = look.reading;
+            long now = look.sample.at();
+            deadlocks.look(reading.anyWaits());
+            Diagnostician.Conclusion conclusion = diagnostician.add(
+                    look.sample.with(meter.read(reading.workers(), reading.busy())),
+                    look::stacks,
+                    reading.lastFailure());
             int bound = pool.limiter().settings().callbackThreads();
-            Stream.of(callbacks.judge(bound, reading.now), interrupts.judge(bound, reading.now))
+            Stream.of(callbacks.judge(bound, now), interrupts.judge(bound, now))
                     .filter(Objects::nonNull)
-                    .forEach(late -> found.merge(Code.STALLED, late, (stall, more) -> stall + " " + more));
-            pool.findings().update(found, diagnostician.advice(), reading.now);
+                    .forEach(late -> conclusion
+                            .findings()
+                            .merge(
+                                    Code.STALLED,
+                                    Verdict.of(late),
+                                    (stall, more) -> Verdict.of(stall.message() + " " + late)));
+            pool.findings().update(conclusion, now);
         }
 
-        /** How long work has waited, or been refused for want of a slot, with nothing finishing. */
-        private long quiet(LimiterView view) {
+        /** How long work has waited, been refused for want of a slot, or piled up in free slots, with nothing finishing. */
+        private long quiet(LimiterView view, PoolReading reading) {
             boolean refusing = view.turnedAway() != lastTurnedAway || view.hasBlockedSubmitters();
             lastTurnedAway = view.turnedAway();
             if (view.hasRoomToStart() || view.lastFinishedAt() > refusingSince) {
@@ -154,7 +150,10 @@ final class Sampler {
             if (refusing && !view.hasRoomToStart()) {
                 refusingSince = Math.min(refusingSince, view.now());
             }
-            long waitingSince = Math.min(refusingSince, view.oldestWaitingAt());
+            boolean piling = reading.running() >= PILE
+                    && view.runTimes().count() > 0
+                    && reading.lastStart() - Math.max(reading.firstStart(), view.lastFinishedAt()) > PILING;
+            long waitingSince = piling ? reading.firstStart() : Math.min(refusingSince, view.oldestWaitingAt());
             return Math.max(0, view.now() - Math.max(waitingSince, view.lastFinishedAt()));
         }
     }

@@ -2,6 +2,8 @@ package dev.governedexecutors.internal.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.governedexecutors.internal.diagnosis.CpuMeter;
+import dev.governedexecutors.internal.diagnosis.ThreadMeter;
 import java.util.concurrent.ThreadFactory;
 
 /** Where a pool's workers run. The kinds of pool differ here. */
@@ -35,6 +37,10 @@ interface ThreadSource {
     /** The most there have been, given at most that many workers. */
     default int largest(int workers) {
         return workers;
+    }
+
+    default ThreadMeter newMeter() {
+        return new CpuMeter();
     }
 
     default long steals() {

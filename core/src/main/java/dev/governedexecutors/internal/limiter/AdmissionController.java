@@ -92,7 +92,9 @@ record AdmissionController(
         if (victim == null || estimator.wouldMissDeadline(ticket, now)) {
             return refuse(ticket, victim == null ? reason : Reason.DEADLINE, WhenFull.REFUSE, now);
         }
-        return replace(victim, ticket, now);
+        Admission accepted = replace(victim, ticket, now);
+        stats.countEvictedByPolicy();
+        return accepted;
     }
 
     private Admission replace(Ticket victim, Ticket ticket, long now) {

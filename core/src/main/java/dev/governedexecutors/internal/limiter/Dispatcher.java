@@ -79,7 +79,7 @@ record Dispatcher(
         if (decisive && failure != null) {
             stats.setLastFailure(failure);
         }
-        slot.noteEnd(completion);
+        slot.noteEnd(completion, allocator.held() == 1, now);
         allocator.vacate(slot, ticket, now);
         Delivery delivery = decisive ? ticket.tryDeliver(slot) : Delivery.DONE;
         slot.vacate();

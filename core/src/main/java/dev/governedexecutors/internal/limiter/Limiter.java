@@ -202,7 +202,9 @@ public final class Limiter extends Padded {
         lock.lock();
         try {
             boolean undelivered = state.dispatcher.releaseAndDetach(slot, completion, now);
-            state.countDeliveringCalls(undelivered ? 1 : 0);
+            if (undelivered) {
+                state.countDeliveringCalls(1);
+            }
             toWake = state.restoreAfterCall(slot.hasStackInReserve(), now);
             deferred = state.actions.take(Caller.WORKER);
             return undelivered;

@@ -53,6 +53,16 @@ public final class LimiterView {
         return state.allocator.queued();
     }
 
+    /** The most tickets that have run at once since this was last asked. */
+    public int takeMostRunning() {
+        return state.allocator.takeMostRunning();
+    }
+
+    /** How many keys have tickets that wait behind one of their own. */
+    public int busyKeys() {
+        return state.queue.keysWithFollowers();
+    }
+
     public int freePlaces() {
         return Math.max(0, state.allocator.freePlaces());
     }
@@ -111,6 +121,11 @@ public final class LimiterView {
     /** Tickets rejected, evicted or expired for want of room or time. */
     public long turnedAway() {
         return state.stats.turnedAway();
+    }
+
+    /** Those of them that made way for newer ones under {@code discard-oldest}. */
+    public long evictedByPolicy() {
+        return state.stats.evictedByPolicy();
     }
 
     public long lastFinishedAt() {

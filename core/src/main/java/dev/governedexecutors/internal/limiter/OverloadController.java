@@ -33,6 +33,10 @@ final class OverloadController {
 
     private long[] ages = NO_AGES;
     private long forecastAt;
+
+    /** All the time that slots had been busy by the last forecast. It wraps round. */
+    private long busyTime;
+
     private long staleAt;
     /** Since the adaptive limit was last updated. */
     private boolean limitWasReached;
@@ -87,27 +91,27 @@ final class OverloadController {
     }
 
     /** A slot is no longer busy with a ticket that was not long-lived. */
-    void finished(Slot slot, long busyTime, long now) {
-        boolean idle = allocator.held() == 0;
-        average.record(busyTime, limit.get(), idle);
-        if (idle && busyTime > staleAt - forecastAt) {
+    void finished(Slot slot, long run, long now) {
+        boolean idle = slot.wasAlone();
+        average.record(run, limit.get(), idle);
+        if (idle && run > staleAt - forecastAt) {
             // The forecast counted on this ticket, and a burst could come before the next.
             staleAt = now;
         }
         average.checkWait(slot.acceptedAt(), slot.startedAt());
         if (slot.concurrency() > 0) {
-            steer(slot, busyTime, now);
+            steer(slot, run, now);
         }
     }
 
-    private void steer(Slot slot, long busyTime, long now) {
+    private void steer(Slot slot, long run, long now) {
         Cohort.Member member = slot.member();
         int concurrency = slot.concurrency();
         slot.track(0, null);
         if (slot.wasRefused() && member != null) {
             member.withdraw();
         } else if (!slot.wasRefused() && adaptive != null) {
-            adaptive.ended(concurrency, member, busyTime, slot.hasSucceeded(), now);
+            staleAt = adaptive.ended(concurrency, member, run, slot.hasSucceeded(), now) ? now : staleAt;
             refresh(now);
         }
     }
@@ -124,11 +128,11 @@ final class OverloadController {
         if (now < staleAt) {
             return;
         }
-        long busyBefore = predictor.busyTime();
+        long busyBefore = busyTime;
         forecast(now);
         double mean = predictor.mean();
-        double idle = (double) (limit.get() - longLived) * (double) (now - forecastAt)
-                - (double) (predictor.busyTime() - busyBefore);
+        double idle =
+                (double) (limit.get() - longLived) * (double) (now - forecastAt) - (double) (busyTime - busyBefore);
         overload.idled(Math.max(0, idle) / mean);
         forecastAt = now;
         if (adaptive != null) {
@@ -151,11 +155,13 @@ final class OverloadController {
         }
         int busy = 0;
         longLived = 0;
+        busyTime = average.total();
         for (Slot slot = slots.first(); slot != null; slot = slots.after(slot)) {
             if (slot.isLongLived()) {
                 longLived++;
             } else if (slot.isBusy()) {
-                ages[busy++] = Math.max(0, now - slot.startedAt());
+                busyTime += Math.max(0, now - slot.startedAt());
+                ages[busy++] = Math.max(0, now - slot.stepStartedAt());
             }
         }
         predictor.forecast(ages, busy, limit.get() + runners.replacements() - longLived, now);

@@ -15,12 +15,14 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
     private @Nullable Ticket ticket;
     private long acceptedAt;
     private long startedAt;
+    private long endedAt;
     private long busyBefore;
     private boolean busy;
     private boolean longLived;
     private boolean timedOut;
     private boolean failed;
     private boolean refused;
+    private boolean wasAlone;
 
     /** How many tickets were in progress when its own started, or 0 if the adaptive limit was not told of that. */
     private int concurrency;
@@ -108,9 +110,22 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
         busy = false;
     }
 
-    final void noteEnd(Completion completion) {
+    /** @param alone whether the limiter holds no other ticket */
+    final void noteEnd(Completion completion, boolean alone, long now) {
+        endedAt = now;
+        wasAlone = alone;
         failed = completion.failure() != null;
         refused = completion.wasRefused();
+    }
+
+    /** When what its holder is doing now began: the work, or the callbacks after it. */
+    final long stepStartedAt() {
+        return ticket == null ? endedAt : startedAt;
+    }
+
+    /** Whether its ticket's end left the limiter idle. */
+    final boolean wasAlone() {
+        return wasAlone;
     }
 
     final boolean hasSucceeded() {

@@ -39,6 +39,7 @@ final class SlotAllocator extends Padded {
     private final LinkedQueue<Slot> slots = new LinkedQueue<>();
 
     private int running;
+    private int mostRunning;
     private int lingering;
 
     /** Slots that their holders brought, and that belong to no runner. */
@@ -77,6 +78,13 @@ final class SlotAllocator extends Padded {
 
     int running() {
         return running;
+    }
+
+    /** The most that have run at once since this was last asked. */
+    int takeMostRunning() {
+        int most = mostRunning;
+        mostRunning = running;
+        return most;
     }
 
     int runningWithoutRunner() {
@@ -309,6 +317,7 @@ final class SlotAllocator extends Padded {
     void start(Ticket ticket, Slot slot, long now) {
         forgetDeadline(ticket);
         running++;
+        mostRunning = Math.max(mostRunning, running);
         ticket.setState(Ticket.RUNNING);
         ticket.setSlot(slot);
         // A runner reads the clock before it has the lock, perhaps before this ticket came.

@@ -24,6 +24,7 @@ final class StatsCounter extends Padded {
     private long directSubmissions;
 
     private long turnedAway;
+    private long evictedByPolicy;
     private PoolSnapshot.@Nullable Failure lastFailure;
 
     // Of the time that slots were busy with tickets that are not long-lived.
@@ -67,6 +68,14 @@ final class StatsCounter extends Padded {
     /** A ticket was rejected, evicted or expired for want of room or time. */
     void countTurnedAway() {
         turnedAway++;
+    }
+
+    void countEvictedByPolicy() {
+        evictedByPolicy++;
+    }
+
+    long evictedByPolicy() {
+        return evictedByPolicy;
     }
 
     void countRefusedWhileFull(long tickets) {

@@ -121,16 +121,27 @@ public final class AdaptiveLimit {
         return probe.isFull() ? null : probe.enrol(now);
     }
 
-    /** A task has ended. The first two arguments are those of its start. */
-    public void ended(int concurrency, Cohort.@Nullable Member member, long run, boolean succeeded, long now) {
+    /**
+     * A task has ended. The first two arguments are those of its start.
+     *
+     * @return whether to {@link #update} before its slot is filled: it shows that what looked like a hang may be a collapse
+     */
+    public boolean ended(int concurrency, Cohort.@Nullable Member member, long run, boolean succeeded, long now) {
         if (member != null && (succeeded || (now - lastSuccessAt) / LONG_OUTAGE > Math.max(run, (long) usualRun))) {
             member.ended(run);
         } else if (member != null) {
             member.withdraw();
         }
         usualRun += succeeded && !overloaded ? ((double) run - usualRun) / USUAL_MEMORY : 0;
+        boolean endsSilence = succeeded && (double) run > COLLAPSE * usualRun && isDown((double) run, now);
         lastSuccessAt = succeeded ? now : lastSuccessAt;
         failureLimit.record(concurrency, succeeded, overloaded);
+        return endsSilence && overloaded;
+    }
+
+    /** With no success for a good part of a run time, the dependency is down, and a lower limit would not help. */
+    private boolean isDown(double run, long now) {
+        return (double) (now - lastSuccessAt) > run / 4;
     }
 
     public void update(Conditions pool, long now) {
@@ -196,9 +207,7 @@ public final class AdaptiveLimit {
             return false;
         }
         double soFar = sampler.meanSoFar(now);
-        // With no success for so long, the dependency is down, and a lower limit would not help.
-        boolean down = (double) (now - lastSuccessAt) > soFar / 4;
-        if (down || soFar <= Math.max(COLLAPSE * usualRun, LEAST_COLLAPSE * (double) horizon)) {
+        if (isDown(soFar, now) || soFar <= Math.max(COLLAPSE * usualRun, LEAST_COLLAPSE * (double) horizon)) {
             return false;
         }
         usualRun = soFar;

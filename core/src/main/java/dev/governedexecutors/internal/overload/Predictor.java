@@ -20,7 +20,6 @@ public final class Predictor {
     private double mean;
     private double gap;
     private double stall;
-    private long busyTime;
     private int stuck;
     private int standingStill;
 
@@ -50,7 +49,6 @@ public final class Predictor {
             youngest = Math.min(youngest, age);
             total += ages[i];
         }
-        busyTime = average.total() + total;
         standingStill = youngest > Math.max(2 * mean, (double) horizon) ? running : 0;
         if (limit <= 0) {
             // Every slot is gone for good.
@@ -75,11 +73,6 @@ public final class Predictor {
 
     public double mean() {
         return mean;
-    }
-
-    /** All the time that tasks have run, finished or not. Wraps round. */
-    public long busyTime() {
-        return busyTime;
     }
 
     /** Running tasks so much older than any that have ended that their slots are as good as gone. */

@@ -149,7 +149,7 @@ public final class RunTimeAverage extends Padded {
     }
 
     /** Of all run times. It wraps round, so only differences mean anything. */
-    long total() {
+    public long total() {
         return total;
     }
 

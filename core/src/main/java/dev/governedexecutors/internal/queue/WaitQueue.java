@@ -29,6 +29,10 @@ public final class WaitQueue {
         return index.size();
     }
 
+    public int keysWithFollowers() {
+        return keysWithFollowers;
+    }
+
     /** Gives a newcomer the turn of its key, if that is free. Returns whether it may start. */
     public boolean tryTakeTurn(QueueEntry entry) {
         KeyQueue key = entry.keyQueue();

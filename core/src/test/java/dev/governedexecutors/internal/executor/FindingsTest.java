@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -64,7 +65,9 @@ class FindingsTest extends OnAFakeClock {
         awaitParked(pool, 2, 0);
         pool.tryExecute(NOTHING);
         assertThat(after(2, pool)).containsExactly(SATURATED);
-        assertThat(message(pool)).startsWith("1 of the last 3 tasks were turned away (2 of 2 running, 0 of 0 queued).");
+        assertThat(message(pool))
+                .startsWith("1 task was turned away in the last ")
+                .contains("Now 2 of 2 running, 0 of 0 queued.");
         assertThat(pool.snapshot().diagnosis().lastSaturation().spots())
                 .singleElement()
                 .satisfies(spot -> assertThat(spot.workers() + " " + spot.frame())
@@ -74,7 +77,8 @@ class FindingsTest extends OnAFakeClock {
         assertThat(after(7, pool)).isEmpty();
         assertThat(logLines().stream().filter(line -> line.contains("saturated")))
                 .satisfiesExactly(
-                        start -> assertThat(start).contains("turned away"),
+                        start -> assertThat(start).contains("turned away", "too soon"),
+                        known -> assertThat(known).contains("bursts"),
                         end -> assertThat(end).contains("has cleared"));
         assertThat(clock.alarmsSet()).isZero();
     }
@@ -86,7 +90,7 @@ class FindingsTest extends OnAFakeClock {
         awaitParked(pool, 2, 0);
         assertThat(after(60, pool)).isEmpty();
         pool.execute(NOTHING);
-        assertThat(after(4, pool)).isEmpty();
+        assertThat(after(7, pool)).isEmpty();
         assertThat(after(3, pool)).containsExactly(STALLED);
         assertThat(message(pool)).contains("2 of 2 sampled workers are at dev.governedexecutors.Hold.run");
         hold.release();
@@ -110,6 +114,8 @@ class FindingsTest extends OnAFakeClock {
         assertThat(List.of(result(parents.get(0)), result(parents.get(1))))
                 .contains("child")
                 .anyMatch(message -> message.contains("round the cycle 'test' -> 'test'"));
+        assertThat(message(pool)).contains("sampled waiters are at ");
+        assertThat(pool.snapshot().diagnosis().isDeadlocked()).isFalse();
         assertThat(idle(pool).tasks().dropped(STARVED)).isEqualTo(1);
         assertThat(after(10, pool)).isEmpty();
     }
@@ -141,6 +147,21 @@ class FindingsTest extends OnAFakeClock {
         awaitParked(pool, 1, 1);
         assertThat(after(2, pool)).containsExactly(STARVATION);
         assertThat(failureOf(parent)).hasMessageContaining("deadlocked");
+    }
+
+    @Test
+    void onlyADeadlockThatCannotBeBrokenLeavesThePoolDeadlocked() {
+        GovernedExecutor pool = start(sized(2, 10));
+        CompletableFuture<Future<?>> second = new CompletableFuture<>();
+        Future<?> first = pool.submit(() -> second.get().get());
+        second.complete(pool.submit(() -> first.get()));
+        awaitParked(pool, 2, 0);
+
+        until(() -> after(1, pool).contains(STARVATION));
+
+        assertThat(message(pool)).contains("None can be dropped");
+        assertThat(pool.snapshot().diagnosis().isDeadlocked()).isTrue();
+        pool.shutdownNow();
     }
 
     @Test

@@ -4,6 +4,8 @@ import dev.governedexecutors.PoolBuilder;
 import dev.governedexecutors.PoolView;
 import dev.governedexecutors.Refusal;
 import dev.governedexecutors.internal.concurrent.FakeTimer;
+import dev.governedexecutors.internal.diagnosis.Sample;
+import dev.governedexecutors.internal.diagnosis.ThreadMeter;
 import dev.governedexecutors.spi.PoolHost;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -16,7 +18,7 @@ import java.util.function.Consumer;
 final class SimulatedPool {
     private static final Thread NEVER_STARTED = new Thread(() -> {});
 
-    final FakeTimer clock = new FakeTimer();
+    final FakeTimer clock;
     final Pool pool;
 
     private final Deque<Worker> free = new ArrayDeque<>();
@@ -49,7 +51,23 @@ final class SimulatedPool {
     }
 
     SimulatedPool(PoolBuilder builder) {
-        pool = Pools.start(builder.settings(), (worker, abandon) -> launch((Worker) worker), new PoolHost() {}, clock);
+        this(builder, new FakeTimer(), (workers, busy) -> Sample.Cpu.UNKNOWN);
+    }
+
+    SimulatedPool(PoolBuilder builder, FakeTimer clock, ThreadMeter meter) {
+        this.clock = clock;
+        ThreadSource threads = new ThreadSource() {
+            @Override
+            public void launch(Runnable worker, Runnable abandon) {
+                SimulatedPool.this.launch((Worker) worker);
+            }
+
+            @Override
+            public ThreadMeter newMeter() {
+                return meter;
+            }
+        };
+        pool = Pools.start(builder.settings(), threads, new PoolHost() {}, clock);
     }
 
     private void launch(Worker worker) {

@@ -2,6 +2,7 @@ package dev.governedexecutors.autoconfigure.internal.actuator;
 
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
 import dev.governedexecutors.autoconfigure.actuator.ExecutorsEndpoint;
+import dev.governedexecutors.autoconfigure.internal.observed.ObservedPools;
 import dev.governedexecutors.autoconfigure.internal.settings.Declarations;
 import dev.governedexecutors.autoconfigure.internal.settings.SettingOrigins;
 import dev.governedexecutors.autoconfigure.internal.ungoverned.UngovernedExecutors;
@@ -33,8 +34,9 @@ public final class ExecutorsEndpointAutoConfiguration {
             GovernedExecutors executors,
             SettingOrigins origins,
             UngovernedExecutors ungoverned,
+            ObjectProvider<ObservedPools> observed,
             Environment environment) {
-        return new PoolsEndpoint(executors, origins, ungoverned, ShowValues.of(environment));
+        return new PoolsEndpoint(executors, origins, ungoverned, observed, ShowValues.of(environment));
     }
 
     @Bean

@@ -1,6 +1,8 @@
 package dev.governedexecutors.autoconfigure.internal.actuator;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /**
@@ -13,5 +15,14 @@ final class Fields extends LinkedHashMap<String, Object> implements OperationRes
     Fields and(String name, Object value) {
         put(name, value);
         return this;
+    }
+
+    Fields ifKnown(String name, @Nullable Object value) {
+        return value == null ? this : and(name, value);
+    }
+
+    /** To the microsecond. */
+    static double millis(Duration time) {
+        return Math.round(time.toNanos() / 1e3) / 1e3;
     }
 }

@@ -1,13 +1,13 @@
 package dev.governedexecutors.autoconfigure.internal.actuator;
 
-import dev.governedexecutors.Diagnosis;
-import dev.governedexecutors.GovernedExecutor;
+import static dev.governedexecutors.autoconfigure.internal.actuator.Fields.millis;
+
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.Refusal.Reason;
 import dev.governedexecutors.Setting;
 import dev.governedexecutors.autoconfigure.internal.settings.SettingOrigins;
-import java.time.Duration;
+import dev.governedexecutors.spi.HostedPool;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -38,12 +38,8 @@ final class PoolReport {
                 .and("rejections", byReason(tasks.rejections()))
                 .and("drops", byReason(tasks.drops()))
                 .and("waitMillis", percentiles(now.waitTime()))
-                .and("runMillis", percentiles(now.runTime()))
-                .and(
-                        "findings",
-                        now.diagnosis().findings().stream()
-                                .map(PoolReport::finding)
-                                .toList());
+                .and("runMillis", percentiles(now.runTime()));
+        DiagnosisReport.addFindings(summary, now.diagnosis());
         return switch (settings.kind()) {
             case SCHEDULED -> summary.and("scheduled", now.scheduled());
             case FORK_JOIN -> summary.and("steals", now.steals());
@@ -51,10 +47,11 @@ final class PoolReport {
         };
     }
 
-    static Fields detail(GovernedExecutor pool, SettingOrigins origins, boolean withValues) {
+    static Fields detail(HostedPool pool, SettingOrigins origins, boolean withValues) {
         PoolSnapshot now = pool.snapshot();
         Fields detail = summary(now)
                 .and("settings", settings(now.settings(), origins, withValues))
+                .and("spots", DiagnosisReport.spots(pool.spots()))
                 .and(
                         "running",
                         pool.running(MOST_RUNNING).stream()
@@ -64,46 +61,7 @@ final class PoolReport {
         if (failure != null) {
             detail.put("lastFailure", failure(failure));
         }
-        Diagnosis.Saturation saturation = now.diagnosis().lastSaturation();
-        if (saturation != null) {
-            detail.put("lastSaturation", saturation(saturation));
-        }
-        Diagnosis.Advice advice = now.diagnosis().advice();
-        if (advice != null) {
-            detail.put("advice", advice(advice));
-        }
-        return detail;
-    }
-
-    private static Fields finding(Diagnosis.Finding finding) {
-        return new Fields()
-                .and("code", finding.code().toString())
-                .and("message", finding.message())
-                .and("since", finding.since().toString());
-    }
-
-    private static Fields saturation(Diagnosis.Saturation saturation) {
-        return new Fields()
-                .and("at", saturation.at().toString())
-                .and("active", saturation.active())
-                .and("queued", saturation.queued())
-                .and(
-                        "spots",
-                        saturation.spots().stream()
-                                .map(spot ->
-                                        new Fields().and("frame", spot.frame()).and("workers", spot.workers()))
-                                .toList());
-    }
-
-    private static Fields advice(Diagnosis.Advice advice) {
-        Fields fields = new Fields()
-                .and("maxSize", advice.maxSize())
-                .and("arithmetic", advice.arithmetic())
-                .and("arrivalsPerSecond", Math.round(advice.arrivalsPerSecond() * 10) / 10.0)
-                .and("runMillis", millis(advice.runTime()))
-                .and("cpus", advice.cpus());
-        Duration cpuTime = advice.cpuTime();
-        return cpuTime == null ? fields : fields.and("cpuMillis", millis(cpuTime));
+        return DiagnosisReport.addDetail(detail, now.diagnosis(), withValues);
     }
 
     /** A time that is not set is left out. */
@@ -183,10 +141,5 @@ final class PoolReport {
                 .limit(MOST_FRAMES)
                 .map(StackTraceElement::toString)
                 .toList();
-    }
-
-    /** To the microsecond. */
-    private static double millis(Duration time) {
-        return Math.round(time.toNanos() / 1e3) / 1e3;
     }
 }

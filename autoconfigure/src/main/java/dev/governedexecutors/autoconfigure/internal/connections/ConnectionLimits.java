@@ -9,7 +9,6 @@ import dev.governedexecutors.autoconfigure.internal.settings.Declarations;
 import dev.governedexecutors.autoconfigure.internal.settings.DeclaredPool;
 import dev.governedexecutors.autoconfigure.internal.settings.SettingFault;
 import dev.governedexecutors.autoconfigure.internal.settings.WrongSettingsException;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -20,7 +19,6 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.BeansException;
 import org.springframework.beans.factory.BeanCurrentlyInCreationException;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -156,22 +154,9 @@ public final class ConnectionLimits {
 
     /** Apart, so that it is loaded only where HikariCP is. */
     private static final class Hikari {
-        /** What HikariCP gives a pool when it starts; some versions give no size until then. */
-        private static final int DEFAULT_SIZE = 10;
-
         static @Nullable Connections behind(DataSource source) {
-            HikariDataSource pool;
-            try {
-                pool = source.unwrap(HikariDataSource.class);
-            } catch (SQLException | IllegalStateException another) {
-                return null;
-            }
-            while (pool != null && AopProxyUtils.getSingletonTarget(pool) instanceof HikariDataSource target) {
-                pool = target;
-            }
-            return pool == null
-                    ? null
-                    : new Connections(pool, pool.getMaximumPoolSize() > 0 ? pool.getMaximumPoolSize() : DEFAULT_SIZE);
+            HikariDataSource pool = HikariPools.behind(source);
+            return pool == null ? null : new Connections(pool, HikariPools.sizeOf(pool));
         }
     }
 }

@@ -95,8 +95,12 @@ final class PoolMeters {
                 "The approximate total number of tasks that have completed execution",
                 tags,
                 now -> (double) now.runTime().count());
-        timer("executor", PoolSnapshot::runTime, (wait, run) -> run);
-        timer("executor.idle", PoolSnapshot::waitTime, (wait, run) -> wait);
+        timer("executor", "How long tasks ran", PoolSnapshot::runTime, (wait, run) -> run);
+        timer(
+                "executor.idle",
+                "How long tasks waited, from acceptance to start",
+                PoolSnapshot::waitTime,
+                (wait, run) -> wait);
         for (Reason reason : Reason.rejections()) {
             counter(
                     "executor.rejected",
@@ -178,6 +182,14 @@ final class PoolMeters {
                         .tags(all)
                         .description("How long the oldest queued task has waited")
                         .register(registry));
+        if (pool.settings().kind() == PoolKind.SCHEDULED) {
+            gauge(
+                    pool,
+                    "executor.schedules",
+                    null,
+                    "Schedules that hold a place in the queue",
+                    PoolSnapshot::scheduled);
+        }
         if (pool.settings().kind() == PoolKind.FORK_JOIN) {
             add(
                     gauges,
@@ -230,18 +242,21 @@ final class PoolMeters {
                         .register(registry));
     }
 
-    private void timer(String name, Function<PoolSnapshot, Timing> timing, LongBinaryOperator ofWaitAndRun) {
+    private void timer(
+            String name, String description, Function<PoolSnapshot, Timing> timing, LongBinaryOperator ofWaitAndRun) {
         ToDoubleFunction<Totals> count =
                 totals.of(now -> (double) timing.apply(now).count());
         ToDoubleFunction<Totals> time = totals.of(now -> nanos(timing.apply(now).total()));
         Meter meter = registrar
                 .register(tags, (all, attempt) -> {
-                    Timer full = probe.registerIfWanted(Timer.builder(name).tags(all), registry, attempt::made);
+                    Timer full = probe.registerIfWanted(
+                            Timer.builder(name).tags(all).description(description), registry, attempt::made);
                     return full != null
                             ? full
                             : FunctionTimer.builder(
                                             name, totals, read -> (long) count.applyAsDouble(read), time, NANOSECONDS)
                                     .tags(all)
+                                    .description(description)
                                     .register(registry);
                 })
                 .orElse(null);

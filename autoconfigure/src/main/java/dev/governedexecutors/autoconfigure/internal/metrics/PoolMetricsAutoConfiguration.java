@@ -1,7 +1,9 @@
 package dev.governedexecutors.autoconfigure.internal.metrics;
 
 import dev.governedexecutors.autoconfigure.GovernedExecutors;
+import dev.governedexecutors.autoconfigure.internal.observed.ObservedPools;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -22,6 +24,11 @@ public final class PoolMetricsAutoConfiguration {
     @Bean
     LateRegistryClose governedExecutorsLateRegistryClose(ConfigurableApplicationContext context) {
         return new LateRegistryClose(context);
+    }
+
+    @Bean
+    ObservedMetrics governedExecutorsObservedMetrics(ObjectProvider<ObservedPools> observed) {
+        return new ObservedMetrics(observed);
     }
 
     @Bean

@@ -17,6 +17,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.util.ClassUtils;
 
 /** Adds the {@code executorsui} endpoint where it is exposed. */
 @AutoConfiguration(afterName = "dev.governedexecutors.autoconfigure.GovernedExecutorsAutoConfiguration")
@@ -30,13 +31,13 @@ public final class ExecutorsPageAutoConfiguration {
     @ConditionalOnMissingBean
     @ConditionalOnAvailableEndpoint(endpoint = ExecutorsPageEndpoint.class, exposure = EndpointExposure.WEB)
     LivePageEndpoint executorsPageEndpoint(ObjectProvider<PathMappedEndpoints> paths) throws IOException {
-        return new LivePageEndpoint(new PageFile(), paths);
+        return new LivePageEndpoint(new PageFiles(), paths);
     }
 
     static final class Hints implements RuntimeHintsRegistrar {
         @Override
         public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-            hints.resources().registerResource(PageFile.SOURCE);
+            hints.resources().registerPattern(ClassUtils.addResourcePathToPackagePath(PageFiles.class, "*"));
         }
     }
 }

@@ -15,13 +15,13 @@ import org.springframework.util.StringUtils;
 
 /** The operations of the {@code executorsui} endpoint. */
 class LivePageEndpoint extends ExecutorsPageEndpoint {
-    private final PageFile file;
+    private final PageFiles files;
 
     // Looked up late, because Actuator builds it from the endpoints, this one included.
     private final ObjectProvider<PathMappedEndpoints> paths;
 
-    LivePageEndpoint(PageFile file, ObjectProvider<PathMappedEndpoints> paths) {
-        this.file = file;
+    LivePageEndpoint(PageFiles files, ObjectProvider<PathMappedEndpoints> paths) {
+        this.files = files;
         this.paths = paths;
     }
 
@@ -34,15 +34,16 @@ class LivePageEndpoint extends ExecutorsPageEndpoint {
         String base = "./" + "../".repeat(own.length - 1);
         return text(
                 "html",
-                file.markup(base + String.join("/", own), data == null ? "" : base + String.join("/", segments(data))));
+                files.markup(
+                        base + String.join("/", own), data == null ? "" : base + String.join("/", segments(data))));
     }
 
     /** The page's {@code style} or {@code script}. */
     @ReadOperation(produces = {"text/css", "text/javascript"})
     public WebEndpointResponse<String> part(@Selector String part) {
         return switch (part) {
-            case "style" -> text("css", file.style());
-            case "script" -> text("javascript", file.script());
+            case "style" -> text("css", files.style());
+            case "script" -> text("javascript", files.script());
             default -> new WebEndpointResponse<>(WebEndpointResponse.STATUS_NOT_FOUND);
         };
     }

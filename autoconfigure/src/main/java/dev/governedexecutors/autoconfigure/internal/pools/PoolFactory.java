@@ -113,7 +113,14 @@ public final class PoolFactory implements SmartInitializingSingleton {
 
     private SpringHost host(String name, Decorators decorators, SpringHost.@Nullable Declaration declaration) {
         return new SpringHost(
-                name, beans.getBeanClassLoader(), context, decorators, declarations.inline(), parked, declaration);
+                name,
+                beans.getBeanClassLoader(),
+                context,
+                decorators,
+                declarations.inline(),
+                parked,
+                ApplicationPackages.of(beans),
+                declaration);
     }
 
     private Stream<TaskDecorator> decorators(@Nullable List<String> names) {

@@ -11,6 +11,9 @@ public record ServingThread(@Nullable String pool, @Nullable ServingThread outer
     /** The request attribute that holds the refusal which the request was answered for, if it was. */
     public static final String REFUSAL = ServingThread.class.getName() + ".refusal";
 
+    /** The request attribute that names the pool which a rule has put the request under. */
+    public static final String POOL = ServingThread.class.getName() + ".pool";
+
     public static final ServingThread WITHOUT_SLOT = new ServingThread(null, null);
 
     private static final ThreadLocal<@Nullable ServingThread> CURRENT = new ThreadLocal<>();

@@ -11,6 +11,7 @@ import dev.governedexecutors.spi.Terms;
 import dev.governedexecutors.spi.ThreadContext;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
@@ -34,6 +35,7 @@ record SpringHost(
         Decorators decorators,
         boolean runsInline,
         ParkedThreads parked,
+        List<String> applicationPackages,
         @Nullable Declaration declaration)
         implements PoolHost {
     private static final boolean TRANSACTIONS =

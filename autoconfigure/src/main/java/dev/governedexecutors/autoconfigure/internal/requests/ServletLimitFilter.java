@@ -84,6 +84,7 @@ final class ServletLimitFilter implements Filter {
             return;
         }
         ServingThread holding = new ServingThread(limit.pool().name(), serving);
+        request.setAttribute(ServingThread.POOL, limit.pool().name());
         Permit permit = acquire(limit, request, response);
         try {
             ServingThread.set(holding);

@@ -32,6 +32,7 @@ public final class Declarations {
     private final @Nullable String defaultScheduler;
     private final boolean writable;
     private final boolean inline;
+    private final boolean observes;
     private final ExecutorsProperties.Ungoverned ungoverned;
     private final Layer defaults;
     private final List<RequestRule> requests;
@@ -53,6 +54,7 @@ public final class Declarations {
                 : ExecutorsProperties.Ungoverned.WARN;
         writable = Boolean.TRUE.equals(values.read(tree.general(), Keys.WRITABLE, Boolean.class, false));
         inline = Boolean.TRUE.equals(values.read(tree.general(), Keys.INLINE, Boolean.class, false));
+        observes = !Boolean.FALSE.equals(values.read(tree.general(), Keys.OBSERVE, Boolean.class, false));
         defaultPool = findPool(Keys.DEFAULT_POOL, tree, values);
         defaultScheduler = findPool(Keys.DEFAULT_SCHEDULER, tree, values);
         checkKindsOfDefaults(tree.general());
@@ -166,6 +168,11 @@ public final class Declarations {
     /** Whether each task runs on its caller. */
     public boolean inline() {
         return inline;
+    }
+
+    /** Whether the pools of other libraries are observed. */
+    public boolean observes() {
+        return observes;
     }
 
     public ExecutorsProperties.Ungoverned ungoverned() {

@@ -20,6 +20,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param endpoint The executors endpoint.
  * @param ungoverned What start-up does about other executor beans whose queue or threads are unbounded.
  * @param inline For tests: whether each task runs on the thread that submits it.
+ * @param observe Whether to watch the web server's threads, connection pools and the JDK's own pools for trouble.
  * @param defaults Values for each pool that they suit and that does not set them.
  * @param pools Pools by name. Each becomes a bean of that name.
  * @param requests Rules that put HTTP requests under pools. The first that matches wins.
@@ -32,6 +33,7 @@ public record ExecutorsProperties(
         Endpoint endpoint,
         @DefaultValue("warn") Ungoverned ungoverned,
         @DefaultValue("false") boolean inline,
+        @DefaultValue("true") boolean observe,
         Pool defaults,
         Map<String, Pool> pools,
         List<Request> requests) {

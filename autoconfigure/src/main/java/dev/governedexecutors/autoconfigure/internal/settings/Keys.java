@@ -19,6 +19,7 @@ final class Keys {
     static final String WRITABLE = "endpoint.writable";
     static final String UNGOVERNED = "ungoverned";
     static final String INLINE = "inline";
+    static final String OBSERVE = "observe";
     static final String DEFAULTS = "defaults";
     static final String POOLS = "pools";
     static final String REQUESTS = "requests";
@@ -35,7 +36,8 @@ final class Keys {
     static final String LIMITED_BY = "limited-by";
 
     /** The keys directly under {@code executors} that hold a value. */
-    static final List<String> GENERAL = List.of(ENABLED, DEFAULT_POOL, DEFAULT_SCHEDULER, WRITABLE, UNGOVERNED, INLINE);
+    static final List<String> GENERAL =
+            List.of(ENABLED, DEFAULT_POOL, DEFAULT_SCHEDULER, WRITABLE, UNGOVERNED, INLINE, OBSERVE);
 
     /** The keys of a pool, and of {@code defaults}. */
     static final List<String> OF_POOL = Stream.concat(

@@ -23,6 +23,7 @@ public final class SettingsInForce {
         values.put(Keys.WRITABLE, declarations.endpointIsWritable());
         values.put(Keys.UNGOVERNED, declarations.ungoverned());
         values.put(Keys.INLINE, declarations.inline());
+        values.put(Keys.OBSERVE, declarations.observes());
         for (PoolSettings pool : pools) {
             DeclaredPool declared = declarations.pools().get(pool.name());
             if (declared == null) {

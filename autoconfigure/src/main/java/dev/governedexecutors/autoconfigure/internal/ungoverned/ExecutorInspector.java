@@ -160,7 +160,9 @@ final class ExecutorInspector {
         return findings;
     }
 
-    Map<String, Object> fields() {
+    /** @param unused whether nothing is known to give it work */
+    Map<String, Object> fields(boolean unused) {
+        boolean idle = unused && size.getOrDefault("largest", 0).equals(0);
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("type", shortName(type));
         if (!size.isEmpty()) {
@@ -171,6 +173,7 @@ final class ExecutorInspector {
         }
         fields.putAll(live);
         List<Map<String, String>> found = findings.entrySet().stream()
+                .filter(each -> !idle)
                 .<Map<String, String>>map(
                         each -> new TreeMap<>(Map.of("code", each.getKey(), "message", each.getValue())))
                 .toList();

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -21,6 +22,7 @@ public final class UngovernedExecutors {
     private final ConfigurableListableBeanFactory beans;
     private final BeanPools beanPools;
     private final Class<?> placeholder;
+    private final Set<String> unused = ConcurrentHashMap.newKeySet();
 
     /** @param placeholder the type of a bean that is an executor in name only */
     public UngovernedExecutors(ConfigurableListableBeanFactory beans, BeanPools beanPools, Class<?> placeholder) {
@@ -32,8 +34,13 @@ public final class UngovernedExecutors {
     /** Each one's type, size, bound, policy, load and findings as plain values, in order of bean name. */
     public Map<String, Map<String, Object>> report() {
         Map<String, Map<String, Object>> report = new LinkedHashMap<>();
-        readAll().forEach((name, inspector) -> report.put(name, inspector.fields()));
+        readAll().forEach((name, inspector) -> report.put(name, inspector.fields(unused.contains(name))));
         return report;
+    }
+
+    /** Notes one of Boot's defaults that start-up found no use of. It has no findings until it has started a thread. */
+    public void markUnused(String name) {
+        unused.add(name);
     }
 
     /** For each one, its findings' messages by code. */

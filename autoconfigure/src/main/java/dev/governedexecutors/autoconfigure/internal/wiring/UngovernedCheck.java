@@ -38,16 +38,16 @@ final class UngovernedCheck implements BeanPostProcessor, ApplicationListener<Co
     /** Logs what it finds, or under {@code fail} returns it. */
     List<SettingFault> run(BootDefaults boots) {
 
-        if (mode == Ungoverned.IGNORE) {
-            return List.of();
-        }
+        UngovernedExecutors ungoverned = beans.getBean(UngovernedExecutors.class);
         List<SettingFault> faults = new ArrayList<>();
-        beans.getBean(UngovernedExecutors.class).findings().forEach((name, findings) -> {
+        ungoverned.findings().forEach((name, findings) -> {
             Optional<String> use =
                     BootDefaults.include(name, beans) ? boots.useOf(name).map(text -> " " + text) : Optional.of("");
-            if (use.isPresent() && findings.isEmpty()) {
+            if (use.isEmpty()) {
+                ungoverned.markUnused(name);
+            } else if (mode != Ungoverned.IGNORE && findings.isEmpty()) {
                 unflagged.put(name, use.get());
-            } else if (use.isPresent()) {
+            } else if (mode != Ungoverned.IGNORE) {
                 faults.addAll(faults(name, findings, use.get()));
             }
         });

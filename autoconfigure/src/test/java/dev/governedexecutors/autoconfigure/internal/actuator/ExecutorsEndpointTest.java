@@ -190,7 +190,7 @@ class ExecutorsEndpointTest {
             Set<String> detailOnly = fields(read("/mail"));
             detailOnly.removeAll(listed);
             // It comes only after a second of load.
-            detailOnly.removeIf(field -> field.startsWith("advice."));
+            detailOnly.removeIf(field -> field.startsWith("advice.") || field.equals("whyNoAdvice"));
 
             assertThat(documented(page.section("All pools"))).containsExactlyInAnyOrderElementsOf(listed);
             assertThat(documented(page.section("One pool"))).containsExactlyInAnyOrderElementsOf(detailOnly);
@@ -223,7 +223,9 @@ class ExecutorsEndpointTest {
         Set<String> names = new TreeSet<>();
         pool.properties().forEach(field -> {
             JsonNode value = field.getValue().isArray() ? field.getValue().path(0) : field.getValue();
-            if (value.isObject() && !Set.of("settings", "rejections", "drops").contains(field.getKey())) {
+            if (value.isObject()
+                    && !Set.of("settings", "rejections", "drops", "findings", "history", "spots", "changes")
+                            .contains(field.getKey())) {
                 value.propertyNames().forEach(inner -> names.add(field.getKey() + "." + inner));
             } else {
                 names.add(field.getKey());

@@ -18,6 +18,7 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.Point;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.logging.LogEntry;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -57,6 +60,7 @@ class LivePageTest {
             Stream<String> settings = Stream.of(
                     EXPOSED,
                     "server.servlet.context-path=/shop",
+                    "executors.endpoint.writable=true",
                     "executors.pools.reports.max-size=2",
                     "executors.pools.reports.queue-capacity=1");
             Stream<String> more = IntStream.range(1, 200).mapToObj(n -> "executors.pools.batch-" + n + ".max-size=4");
@@ -96,9 +100,11 @@ class LivePageTest {
 
             soon(() -> assertThat(text("#pools article"))
                     .startsWith("reports")
-                    .contains("2 of 2", "1 of 1", "last minute: 1 rejected", "1 queue-full"));
+                    .contains("2 of 2", "1 of 1", "1 queue-full")
+                    .containsPattern("last \\d+ s: 1 rejected"));
             assertThat(browser.switchTo().activeElement().getAccessibleName()).startsWith("reports");
-            assertThat(browser.findElement(By.cssSelector(".active .line")).getDomAttribute("d"))
+            assertThat(browser.findElement(By.cssSelector("#pools .active .line"))
+                            .getDomAttribute("d"))
                     .as("from empty to full")
                     .contains(",26.0")
                     .endsWith("120.0,2.0");
@@ -108,7 +114,7 @@ class LivePageTest {
     @Test
     void findingsComeWorstFirstAsTextInEitherSchemeUnderAStrictPolicy() throws Exception {
         String markup = "<img src=x> & <b>naïve</b>";
-        ObjectNode body = (ObjectNode) JSON.readTree(service.get(DATA).body());
+        ObjectNode body = calmBody();
         body.withObject("/pools").set(markup, body.at("/pools/batch-1").deepCopy());
         addFinding(body.withObject("/pools").withObjectProperty(markup), "saturated", markup);
         addFinding(body.withObject("/pools/batch-77"), "stalled", "Nothing finishes.");
@@ -124,6 +130,7 @@ class LivePageTest {
         assertThat(text("#pools article:nth-child(2) h3")).isEqualTo(markup);
         assertThat(text("#pools article:nth-child(2) li p")).isEqualTo(markup);
         assertThat(text("#pools article:nth-child(3)")).contains("batch-90", "a task has waited 18 s");
+        assertThat(text("#headline")).matches("3 of \\d+ pools need attention");
         assertThat(text("#others")).contains("legacy", markup, "unbounded-queue");
         assertThat(browser.findElements(By.cssSelector("img, b"))).isEmpty();
         assertThat(background("light")).isEqualTo("rgba(245, 246, 248, 1)");
@@ -134,10 +141,104 @@ class LivePageTest {
                 .isEmpty();
     }
 
+    /** The list as it is with no trouble, whatever other tests have done. */
+    private static ObjectNode calmBody() throws Exception {
+        ObjectNode body = (ObjectNode) JSON.readTree(service.get(DATA).body());
+        body.withObject("/pools/reports").putArray("findings");
+        body.withObject("/pools/reports").putArray("history");
+        return body;
+    }
+
     @Test
-    void figuresAreCalledStaleWhilePausedOrRefusedAndThePageRecovers() {
+    void aTroubleThatHasEndedStaysOnTheTimelineWithTheRuleToPaste() throws Exception {
+        ObjectNode body = calmBody();
+        ObjectNode tomcat = body.withObject("/observed/tomcat").put("fence", "executors:\n  pools: {}");
+        tomcat.putArray("history")
+                .addObject()
+                .put("code", "saturated")
+                .put("message", "All 200 threads were busy.")
+                .put("since", "2026-01-01T03:00:00Z")
+                .put("until", "2026-01-01T03:00:42Z");
+        front.answer = new Answer(200, body.toString());
         openShared();
+
+        assertThat(text("#headline")).startsWith("No findings now");
+        assertThat(text("#observed article")).startsWith("tomcat").contains("ok since", "of 200", "pools: {}");
+        assertThat(text("#timeline")).contains("tomcat: saturated", "for 42 s");
+        browser.findElement(By.cssSelector("#timeline summary")).click();
+        assertThat(text("#timeline p")).isEqualTo("All 200 threads were busy.");
+        browser.findElement(By.cssSelector("#observed button")).click();
+        assertThat(browser.executeScript("return getSelection().toString()"))
+                .asString()
+                .startsWith("executors:");
+    }
+
+    @Test
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void anOpenCardLeadsToTheChangeAndItsCommandMakesIt() throws Exception {
+        GovernedExecutor pool = service.pool("batch-150");
+        await().pollInterval(Duration.ofMillis(10)).until(() -> {
+            pool.submit(() -> {}).join();
+            return pool.snapshot().diagnosis().advice() != null;
+        });
+        int advised = pool.snapshot().diagnosis().advice().maxSize();
+        openShared();
+        type("/");
+        type("batch-150 policy abort", Keys.ARROW_DOWN, Keys.ENTER);
+        String card = "#pools article:not([hidden]) ";
+
+        try (Held held = new Held(pool, 1)) {
+            soon(() -> assertThat(text(card + ".spots")).startsWith("1 × " + Held.class.getName()));
+        }
+        assertThat(text(card + ".advice")).contains("calls for a max-size of " + advised + ", and it is 4");
+        assertThat(text(card + ".settings")).contains("max-size: 4 — defaultProperties");
+        assertThat(text(card + ".yaml pre")).endsWith("    batch-150:\n      max-size: " + advised);
+        String[] words = text(card + ".curl pre").split("'", -1);
+        assertThat(service.post(URI.create(words[5]).getPath(), words[3]).statusCode())
+                .isEqualTo(200);
+
+        soon(() -> assertThat(text(card + ".changes")).contains("max-size was changed from 4 to " + advised));
+    }
+
+    @Test
+    void theFocusStaysOnACardWhoseFindingClearsUnderAFilterForIt() throws Exception {
+        ObjectNode body = calmBody();
+        addFinding(body.withObject("/pools/batch-77"), "hot-key", "Tasks wait behind one key.");
+        front.answer = new Answer(200, body.toString());
+        openShared();
+        type("/");
+        type("behind one", Keys.ARROW_DOWN);
+
+        body.withObject("/pools/batch-77").putArray("findings");
+        front.answer = new Answer(200, body.toString());
+
+        soon(() -> assertThat(browser.switchTo().activeElement().getAccessibleName())
+                .startsWith("batch-77, ok"));
+    }
+
+    @Test
+    void onAPhoneTheStaleNoticeStaysInView() {
+        openShared();
+        browser.manage().window().setSize(new Dimension(400, 800));
+        try {
+            browser.findElement(By.id("pause")).click();
+            assertThat(browser.executeScript("""
+                            scrollTo(0, 5000);
+                            const box = document.getElementById('notice').getBoundingClientRect();
+                            return scrollY > 0 && box.height > 0 && box.top >= 0 && box.bottom <= innerHeight""")).isEqualTo(true);
+        } finally {
+            browser.manage().window().setSize(new Dimension(1200, 900));
+        }
+    }
+
+    @Test
+    void figuresAreCalledStaleWhilePausedOrRefusedAndThePageRecovers() throws Exception {
+        front.answer = new Answer(200, calmBody().toString());
+        openShared();
+        Point card = browser.findElement(By.cssSelector("#pools article")).getLocation();
         browser.findElement(By.id("pause")).click();
+        assertThat(browser.findElement(By.cssSelector("#pools article")).getLocation())
+                .isEqualTo(card);
         assertThat(text("#notice")).contains("Paused", "stale");
 
         front.answer = new Answer(403, "");
