@@ -86,13 +86,24 @@ class ArchitectureTest {
     void theApiReachesTheEngineOnlyToBuildAPoolOrToMarkATask() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ROOT, ROOT + ".spi")
+                .resideInAPackage(ROOT)
                 .should()
                 .dependOnClassesThat(resideInAPackage(ROOT + ".internal..")
                         .and(simpleName("Pools")
                                 .or(simpleName("CurrentTask"))
                                 .or(simpleName("TimeLimitedSubmission"))
                                 .negate()))
+                .check(CORE);
+    }
+
+    @Test
+    void theHooksReachOnlyTheDiagnosis() {
+        noClasses()
+                .that()
+                .resideInAPackage(ROOT + ".spi")
+                .should()
+                .dependOnClassesThat(resideInAPackage(ROOT + ".internal..")
+                        .and(resideInAPackage(ROOT + ".internal.diagnosis").negate()))
                 .check(CORE);
     }
 

@@ -73,7 +73,7 @@ class ReplacedPoolsTest {
     @Test
     void onlyRealPoolsAreListedMeasuredAndDrained() {
         SimpleMeterRegistry meters = new SimpleMeterRegistry();
-        context.getBean(MeterBinder.class).bindTo(meters);
+        context.getBean("governedExecutorsMetrics", MeterBinder.class).bindTo(meters);
         var running = audit.submit(() -> {});
         context.stop();
         assertThat(running).isDone();

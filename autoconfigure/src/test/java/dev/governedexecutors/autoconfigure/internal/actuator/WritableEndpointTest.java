@@ -126,14 +126,12 @@ class WritableEndpointTest {
     }
 
     @Test
-    void theListHasBootsOwnExecutorAsUngoverned() throws Exception {
+    void theListHasBootsUnusedExecutorWithNoFinding() throws Exception {
         service.context().getBean("applicationTaskExecutor");
 
         JsonNode list = JSON.readTree(service.get("/actuator/executors").body());
 
-        assertThat(list.at("/ungoverned/applicationTaskExecutor/findings/0/code")
-                        .stringValue())
-                .isEqualTo("unbounded-queue");
+        assertThat(list.at("/ungoverned/applicationTaskExecutor/findings")).hasToString("[]");
     }
 
     @Test
@@ -143,7 +141,7 @@ class WritableEndpointTest {
     }
 
     @Test
-    void aFullPoolIsNamedAndStillHealthyAndADeadlockedOneIsDown() throws Exception {
+    void aFullPoolAndABrokenDeadlockAreNamedAndStillHealthy() throws Exception {
         GovernedExecutor full = service.pool("full");
         try (Held held = new Held(full, 1)) {
             await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
@@ -159,9 +157,9 @@ class WritableEndpointTest {
         CompletableFuture<?> parent = knot.submit(() -> knot.submit(() -> 1).join());
 
         await().atMost(Duration.ofSeconds(30))
-                .until(() -> service.get("/actuator/health").statusCode() == 503);
+                .untilAsserted(() -> assertThat(service.get(POOLS + "knot").body()).contains("\"code\":\"starvation\""));
 
-        assertThat(service.get(POOLS + "knot").body()).contains("\"code\":\"starvation\"");
+assertThat(service.get("/actuator/health").statusCode()).isEqualTo(200);
         assertThat(parent).failsWithin(Duration.ofSeconds(30));
     }
 }

@@ -73,7 +73,7 @@ class FaultsTest {
             enable: false                           | Did you mean executors.enabled?
             enabled: flase                          | Use true or false.
             max-size: 4                             | Write max-size under executors.pools.<name>
-            colour: red                             | go enabled, default-pool, default-scheduler, endpoint.writable, ungoverned, inline, defaults, pools, requests.
+            colour: red                             | go enabled, default-pool, default-scheduler, endpoint.writable, ungoverned, inline, observe, defaults, pools, requests.
             pools: mail                             | takes no value
             pools: { max-size: 4 }                  | Write max-size under executors.pools.<name>
             pools: { mail: 4 }                      | is a pool, and takes no value
