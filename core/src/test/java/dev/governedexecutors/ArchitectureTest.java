@@ -97,13 +97,15 @@ class ArchitectureTest {
     }
 
     @Test
-    void theHooksReachOnlyTheDiagnosis() {
+    void theHooksReachOnlyThePoolsAndTheDiagnosis() {
         noClasses()
                 .that()
                 .resideInAPackage(ROOT + ".spi")
                 .should()
                 .dependOnClassesThat(resideInAPackage(ROOT + ".internal..")
-                        .and(resideInAPackage(ROOT + ".internal.diagnosis").negate()))
+                        .and(resideInAPackage(ROOT + ".internal.diagnosis")
+                                .or(simpleName("Pools"))
+                                .negate()))
                 .check(CORE);
     }
 

@@ -90,7 +90,8 @@ class PoolsMadeInCodeTest {
                 .run(context -> {
                     GovernedExecutors executors = context.getBean(GovernedExecutors.class);
                     MeterRegistry meters = context.getBean(MeterRegistry.class);
-                    context.getBean("governedExecutorsMetrics", MeterBinder.class).bindTo(meters);
+                    context.getBean("governedExecutorsMetrics", MeterBinder.class)
+                            .bindTo(meters);
                     assertThat(executors.pools())
                             .extracting(GovernedExecutor::name)
                             .containsExactly("adapted", "imports", "plain", "proxied");

@@ -2,6 +2,7 @@ package dev.governedexecutors.integration;
 
 import static dev.governedexecutors.integration.App.until;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.jayway.jsonpath.DocumentContext;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -105,7 +107,10 @@ class ObservedPoolsTest {
 
     private static String awaitFinding(App app, String pool, String code) {
         String path = "$." + pool + ".findings[?(@.code == '" + code + "')].message";
-        until(() -> !observed(app).<List<String>>read(path).isEmpty());
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(observed(app).<List<String>>read(path))
+                        .as(observed(app).jsonString())
+                        .isNotEmpty());
         return observed(app).<List<String>>read(path).get(0);
     }
 
@@ -157,7 +162,8 @@ class ObservedPoolsTest {
             assertThat(app.get("/actuator/executors").body()).contains("\"fence\":\"executors:\\n");
         }
 
-        Path pasted = Files.writeString(folder.resolve("pasted.yml"), message.substring(message.indexOf("executors: {")));
+        Path pasted =
+                Files.writeString(folder.resolve("pasted.yml"), message.substring(message.indexOf("executors: {")));
         try (App app = start(server.application(Shop.class), "spring.config.additional-location=file:" + pasted)) {
             Gate dependency = app.bean(Shop.class).hang();
             var answers = send(app, 60, "/api/quotes/1");
@@ -176,14 +182,17 @@ class ObservedPoolsTest {
                 "spring.datasource.hikari.maximum-pool-size=4")) {
             var answers = send(app, 4, "/statements/1");
             Statements.BANK.awaitArrivals(4);
-            var waiting = send(app, 12, "/stock");
+            var waiting = send(app, 40, "/stock");
 
             assertThat(awaitFinding(app, "dataSource", "saturated"))
-                    .startsWith("4 of 4 connections are in use, and 12 threads wait for one.")
+                    .startsWith("4 of 4 connections are in use, and 20 threads wait for one.")
                     .contains("4 of the 4 requests that hold a connection are for /statements/{id}", "Gate.run")
                     .contains("statements-requests: { max-size: 2,");
             assertThat(gauge(app, "queued", "name", "dataSource", "type", "hikaricp"))
-                    .isEqualTo(12);
+                    .isEqualTo(20);
+            assertThat(awaitFinding(app, "tomcat", "saturated"))
+                    .contains("/stock", "They wait for a database connection")
+                    .doesNotContain("To fence it in");
             Statements.BANK.open();
             answers.forEach(CompletableFuture::join);
             waiting.forEach(CompletableFuture::join);

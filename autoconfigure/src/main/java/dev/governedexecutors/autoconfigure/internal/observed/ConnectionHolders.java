@@ -63,8 +63,16 @@ record ConnectionHolders(Holders holders) {
         return holders.explain(likely, "seem to hold a connection", max / 2);
     }
 
+    static boolean mostWait(List<List<StackTraceElement>> stacks) {
+        return 2 * stacks.stream().filter(stack -> useIn(stack) == Use.WAITS).count() > stacks.size();
+    }
+
     private static Use useBy(Thread thread) {
-        List<String> methods = Holders.stackOf(thread).stream()
+        return useIn(Holders.stackOf(thread));
+    }
+
+    private static Use useIn(List<StackTraceElement> stack) {
+        List<String> methods = stack.stream()
                 .map(frame -> frame.getClassName() + "." + frame.getMethodName())
                 .toList();
         if (methods.contains(WAITING)) {

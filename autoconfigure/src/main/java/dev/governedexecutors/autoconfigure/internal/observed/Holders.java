@@ -67,9 +67,14 @@ record Holders(Requests requests, List<String> applicationPackages) {
             return new Explanation(" No request was seen to " + what + ".", null);
         }
         String route = commonest.get(0).route();
+        List<Thread> threads = commonest.stream().map(Request::thread).toList();
         String text = " " + commonest.size() + " of the " + holders.size() + " requests that " + what
                 + (route == null ? " have not reached a controller." : " are for " + route + ".")
-                + whereStand(commonest.stream().map(Request::thread).toList());
+                + whereStand(threads);
+        if (ConnectionHolders.mostWait(stacksOf(threads))) {
+            return new Explanation(
+                    text + " They wait for a database connection, so see the finding of that pool.", null);
+        }
         if (areGoverned(commonest)) {
             String pool = Objects.requireNonNullElse(commonest.get(0).pool(), "");
             return new Explanation(

@@ -28,10 +28,16 @@ final class JettyLibrary extends SinglePoolLibrary {
 
     private Figures figures(Object executor) {
         return executor instanceof QueuedThreadPool pool && pool.getVirtualThreadsExecutor() == null
-                ? new Figures(
-                        Math.max(0, pool.getUtilizedThreads()),
-                        pool.getMaxThreads() - pool.getLeasedThreads(),
-                        pool.getQueueSize())
+                ? figuresOf(pool)
                 : new Figures(holders.requests().count(), null, null);
+    }
+
+    static Figures figuresOf(QueuedThreadPool pool) {
+        int queued = pool.getQueueSize();
+        // A reserved thread takes nothing from the queue, so it is no use to work that waits there.
+        int active = queued == 0
+                ? pool.getUtilizedThreads()
+                : pool.getThreads() - pool.getLeasedThreads() - pool.getIdleThreads();
+        return new Figures(Math.max(0, active), pool.getMaxThreads() - pool.getLeasedThreads(), queued);
     }
 }

@@ -157,9 +157,10 @@ class WritableEndpointTest {
         CompletableFuture<?> parent = knot.submit(() -> knot.submit(() -> 1).join());
 
         await().atMost(Duration.ofSeconds(30))
-                .untilAsserted(() -> assertThat(service.get(POOLS + "knot").body()).contains("\"code\":\"starvation\""));
+                .untilAsserted(
+                        () -> assertThat(service.get(POOLS + "knot").body()).contains("\"code\":\"starvation\""));
 
-assertThat(service.get("/actuator/health").statusCode()).isEqualTo(200);
+        assertThat(service.get("/actuator/health").statusCode()).isEqualTo(200);
         assertThat(parent).failsWithin(Duration.ofSeconds(30));
     }
 }

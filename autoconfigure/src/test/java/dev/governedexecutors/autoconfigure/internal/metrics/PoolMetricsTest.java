@@ -219,8 +219,8 @@ class PoolMetricsTest {
                                     .getId())
                             .usingRecursiveComparison()
                             .comparingOnlyFields("type", "baseUnit", "description")
-// Micrometer's timers have no description.
-.ignoringExpectedNullFields()
+                            // Micrometer's timers have no description.
+                            .ignoringExpectedNullFields()
                             .isEqualTo(meter.getId()));
         });
         jdk.shutdown();
@@ -286,7 +286,8 @@ class PoolMetricsTest {
         runner.run(first -> {
             unmeasured
                     .withPropertyValues("executors.pools.reports.max-size=9")
-                    .run(second -> second.getBean("governedExecutorsMetrics", MeterBinder.class).bindTo(registry));
+                    .run(second -> second.getBean("governedExecutorsMetrics", MeterBinder.class)
+                            .bindTo(registry));
             assertThat(value("executor.pool.max")).isEqualTo(2);
         });
     }
