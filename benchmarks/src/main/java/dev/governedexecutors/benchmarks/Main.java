@@ -13,7 +13,7 @@ public final class Main {
     private static final String USAGE = """
             Usage: java -jar benchmarks/target/benchmarks.jar <suite>... [--docs=docs]
 
-              all          every suite below, in about 40 minutes
+              all          every suite below, in about 50 minutes
               speed        bursts, fan-out, round trip, trickle and refusal, beside the peers
               worst-case   a flood beside another pool's schedule, and busy virtual callers (on Java 21+)
               calls        blocking calls, annotated methods and request rules, beside the peers

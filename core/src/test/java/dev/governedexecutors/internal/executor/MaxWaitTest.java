@@ -113,6 +113,15 @@ class MaxWaitTest {
     }
 
     @Test
+    void norDoesOneWhoseWorkerIsStillWakingItsCaller() {
+        SimulatedPool simulated = new SimulatedPool(builder(4));
+        var accepted =
+                simulated.submit(simulated.pool, Job.of(ofSeconds(3))).thenApply(done -> simulated.burst(50, QUICK));
+        simulated.clock.advance(ofSeconds(3));
+        assertThat(accepted).isCompletedWithValue(50);
+    }
+
+    @Test
     void anIdlePoolDoesNotGoByAnOutageThatMayBeOver() {
         SimulatedPool simulated = warm(builder(4));
         simulated.stream(100, ofMinutes(10), Job.of(ofSeconds(2)));
