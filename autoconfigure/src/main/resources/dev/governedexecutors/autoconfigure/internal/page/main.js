@@ -48,6 +48,8 @@ async function refresh() {
     if (paused) return;
     drawList(byId('pools'), pools, 'pool', body.pools, (row, pool) => drawPool(row, pool, at));
     drawList(byId('observed'), observed, 'observed-pool', body.observed, (row, pool) => drawObserved(row, pool, at));
+    const observedFirst = [...observed.values()].some(row => row.troubled);
+    arrange(byId('groups'), (observedFirst ? ['shared', 'own'] : ['own', 'shared']).map(byId));
     drawList(byId('ungoverned'), others, 'other', body.ungoverned, drawOther);
     drawTimeline([...Object.entries(body.observed), ...Object.entries(body.pools)]);
     [...pools.values()].filter(row => row.element.querySelector('details').open).forEach(refreshDetail);

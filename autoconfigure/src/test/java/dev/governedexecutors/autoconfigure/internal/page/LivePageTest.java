@@ -126,7 +126,7 @@ class LivePageTest {
 
         openShared();
 
-        assertThat(text("#pools article")).startsWith("batch-77").contains("stalled", "since", "Nothing finishes.");
+        assertThat(text("main article")).startsWith("batch-77").contains("stalled", "since", "Nothing finishes.");
         assertThat(text("#pools article:nth-child(2) h3")).isEqualTo(markup);
         assertThat(text("#pools article:nth-child(2) li p")).isEqualTo(markup);
         assertThat(text("#pools article:nth-child(3)")).contains("batch-90", "a task has waited 18 s");
@@ -175,6 +175,16 @@ class LivePageTest {
 
     @Test
     @SuppressWarnings("FutureReturnValueIgnored")
+    void anObservedPoolInTroubleComesFirst() throws Exception {
+        ObjectNode body = calmBody();
+        addFinding(body.withObject("/observed/tomcat"), "saturated", "All 200 threads are busy.");
+        front.answer = new Answer(200, body.toString());
+        openShared();
+
+        assertThat(text("main article")).startsWith("tomcat").contains("All 200 threads are busy.");
+    }
+
+    @Test
     void anOpenCardLeadsToTheChangeAndItsCommandMakesIt() throws Exception {
         GovernedExecutor pool = service.pool("batch-150");
         await().pollInterval(Duration.ofMillis(10)).until(() -> {
