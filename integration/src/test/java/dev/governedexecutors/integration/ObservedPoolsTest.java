@@ -154,7 +154,8 @@ class ObservedPoolsTest {
             Map<String, Object> figures = observed(app).read("$." + name);
             assertThat(figures.containsKey("max")).isEqualTo(!virtual);
             assertThat(figures.toString()).doesNotContain(SECRET);
-            assertThat(gauge(app, "active", "name", name)).isGreaterThanOrEqualTo(virtual ? 60 : 20);
+            // On Boot 3.5, threads.max bounds Jetty's virtual threads too.
+            assertThat(gauge(app, "active", "name", name)).isGreaterThanOrEqualTo(20);
             assertThat(gauge(app, "findings", "name", name, "code", code)).isEqualTo(1);
             dependency.open();
             answers.forEach(CompletableFuture::join);
