@@ -7,11 +7,14 @@ import dev.governedexecutors.PoolSnapshot;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a governed pool's samples to each rule, and adds where the workers stand and what to do. Not thread-safe. */
 public final class Diagnostician {
+    private static final long LEAST_SILENCE = TimeUnit.SECONDS.toNanos(1);
+
     private final Window window;
     private final SlowDependencyRule slowdown = new SlowDependencyRule("Tasks");
     private final StallRule stall = new StallRule("task");
@@ -62,10 +65,13 @@ public final class Diagnostician {
                         " Tasks of one key run one at a time, so more threads would not help. Use finer keys, or send less"
                                 + " for that key.");
         String saturation = SaturationRule.judge(window);
-        boolean otherTrouble =
-                !findings.isEmpty() || sample.quiet() >= Math.max(Window.LENGTH, (long) (3 * stall.usualRun()));
-        Advisor.Opinion opinion = findings.isEmpty() && otherTrouble
-                ? Advisor.Opinion.none("No task has finished lately, so no size is advised.")
+        // Refusals come some seconds before a stall or a slowdown can be named.
+        long late = stall.usualRun() == 0 ? Window.LENGTH : Math.max(LEAST_SILENCE, (long) (3 * stall.usualRun()));
+        boolean slowing = slowdown.isSuspected() || sample.quiet() >= late;
+        boolean otherTrouble = !findings.isEmpty() || slowing;
+        Advisor.Opinion opinion = findings.isEmpty() && slowing
+                ? new Advisor.Opinion(
+                        null, "Tasks are late in finishing, so no size is advised.", sample.quiet() < Window.LENGTH)
                 : advisor.judge(window, saturation != null, otherTrouble, stacks);
         if (saturation != null) {
             findings.put(Code.SATURATED, new Verdict(saturation + " " + opinion.text(), opinion.provisional()));

@@ -45,6 +45,10 @@ final class SlowDependencyRule {
         return busiest;
     }
 
+    boolean isSuspected() {
+        return suspicions > 0;
+    }
+
     private boolean isRaised() {
         return suspicions >= 2;
     }

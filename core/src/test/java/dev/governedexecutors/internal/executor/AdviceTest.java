@@ -153,6 +153,17 @@ class AdviceTest {
     }
 
     @Test
+    void theFirstSecondsOfASlowdownAreNoReasonForMoreSlots() {
+        for (int seed = 1; seed <= 10; seed++) {
+            Stage stage = new Stage(plain(10, 100).maxWait(ofMillis(500)), seed).load(90, 4 + seed / 10.0, QUICK);
+            assertThat(stage.load(90, 12, waiting(4)).sightings())
+                    .extracting(Sighting::message)
+                    .isNotEmpty()
+                    .noneMatch(message -> message.contains("aise max-size"));
+        }
+    }
+
+    @Test
     void aSlowDependencyClearsInAPoolThatOnlyHasALongLivedTask() {
         Stage stage = new Stage(plain(40, 100), 1);
         stage.burst(1, waiting(600), stage.pool().longLived())
