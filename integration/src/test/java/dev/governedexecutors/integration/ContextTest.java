@@ -58,10 +58,12 @@ class ContextTest {
                     return "price";
                 });
         signIn("alice");
+        // One future for each stage: a thread that has run one stage of a future may go on to submit the next.
         assertThat(cache.get("sku")).isNotDone();
+        assertThat(cache.get("other")).isNotDone();
         signIn("bob");
         CompletableFuture<String> seen = cache.get("sku").thenApplyAsync(price -> whoAmI(), pool);
-        CompletableFuture<String> mine = cache.get("sku").thenApplyAsync(price -> whoAmI(), pool.withCurrentContext());
+        CompletableFuture<String> mine = cache.get("other").thenApplyAsync(price -> whoAmI(), pool.withCurrentContext());
         loading.open();
 
         App.until(seen::isDone);
