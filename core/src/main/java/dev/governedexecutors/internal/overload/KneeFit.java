@@ -56,8 +56,7 @@ final class KneeFit {
             next = (int) Math.min(ceiling, Math.max(knee + 1, knee * KNEE_SPACING));
             double chance = (1 - CHANCE_OF_NO_KNEE) * Math.log((double) next / knee) / Math.log(ceiling);
             for (double power : POWERS) {
-                // Fewer knees can explain one high point with a steep curve than with a gentle one. This makes up for
-                // it.
+                // This makes up for the fewer knees from which a steep curve can reach one high point.
                 consider(knee, power, chance * power / POWERS_SUM);
             }
         }
@@ -82,6 +81,10 @@ final class KneeFit {
         double score = Math.log(chanceBefore) - (squares - sum * sum / weight) / 2;
         curves.add(new Curve(knee, power, score));
         bestScore = Math.max(bestScore, score);
+    }
+
+    int ceiling() {
+        return ceiling;
     }
 
     private double chanceOf(Curve curve) {

@@ -16,6 +16,9 @@ public final class Predictor {
 
     private final RunTimeAverage average;
 
+    /** A task that has counted as stuck stays so, however slow the others become. */
+    private long stuckIfStartedBy = Long.MIN_VALUE;
+
     // Of the last forecast.
     private double mean;
     private double gap;
@@ -45,7 +48,10 @@ public final class Predictor {
             double age = (double) ages[i];
             double overdue = Math.max(0, age - mean) / patience;
             lost += 1 - 1 / (1 + overdue * overdue);
-            stuck += overdue > 4 && age > 4.0 * (double) average.longest() ? 1 : 0;
+            if (overdue > 4 && age > 4.0 * (double) average.longest()) {
+                stuckIfStartedBy = Math.max(stuckIfStartedBy, now - ages[i]);
+            }
+            stuck += now - ages[i] <= stuckIfStartedBy ? 1 : 0;
             youngest = Math.min(youngest, age);
             total += ages[i];
         }

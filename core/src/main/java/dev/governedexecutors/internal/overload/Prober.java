@@ -85,18 +85,18 @@ final class Prober {
         mostlyEnded = false;
         boolean mayFall = overloaded && limit > 1;
         if (mayFall && !curve.hasPointBelow(limit)) {
-            startBelow(limit / 2);
+            startBelow(limit / 2, true);
         } else if (limit < ceiling && tasks >= upAt) {
             int higher = (int) Math.min(ceiling, Math.max(limit + 1, Math.round(limit * step)));
             double forNoise = CLARITY * sampler.variance() / Math.pow(expectedRise(limit, higher, ceiling), 2);
             probe = new Cohort(higher, (int) Math.max(higher, Math.min(forNoise, RunTimeSampler.MOST_FOR_NOISE)));
         } else if (mayFall && tasks >= downAt) {
-            startBelow((int) Math.max(1, Math.min(limit - 1, Math.round(limit / step))));
+            startBelow((int) Math.max(1, Math.min(limit - 1, Math.round(limit / step))), false);
         }
     }
 
-    private void startBelow(int lower) {
-        probe = new Cohort(lower, sampler.cohortSize(lower, false));
+    private void startBelow(int lower, boolean first) {
+        probe = new Cohort(lower, sampler.cohortSize(lower, first));
     }
 
     /** At least the rise at which the higher limit would gain nothing. */

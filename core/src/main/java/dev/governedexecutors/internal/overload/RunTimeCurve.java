@@ -20,6 +20,9 @@ final class RunTimeCurve {
     private final NavigableMap<Integer, Estimate> points = new TreeMap<>();
     private double surprise;
 
+    /** Kept until the points change. */
+    private @Nullable KneeFit fit;
+
     /** Whether this and the estimates just before it show that the run time at their limit is no longer what it was. */
     boolean showsChange(int limit, Estimate seen) {
         Estimate known = points.get(limit);
@@ -33,6 +36,7 @@ final class RunTimeCurve {
 
     void add(int limit, Estimate seen) {
         points.merge(limit, seen, Estimate::combinedWith);
+        fit = null;
     }
 
     @Nullable
@@ -41,12 +45,16 @@ final class RunTimeCurve {
     }
 
     void forgetAbove(int limit) {
-        points.tailMap(limit, false).clear();
+        if (points.higherKey(limit) != null) {
+            points.tailMap(limit, false).clear();
+            fit = null;
+        }
     }
 
     void clear() {
         points.clear();
         surprise = 0;
+        fit = null;
     }
 
     boolean hasPointBelow(int limit) {
@@ -67,6 +75,9 @@ final class RunTimeCurve {
     }
 
     KneeFit fit(int ceiling) {
-        return new KneeFit(points, ceiling);
+        if (fit == null || fit.ceiling() != ceiling) {
+            fit = new KneeFit(points, ceiling);
+        }
+        return fit;
     }
 }

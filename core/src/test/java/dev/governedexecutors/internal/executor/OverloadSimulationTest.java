@@ -10,6 +10,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real engine under seeded overloads that do not end, on a fake clock. */
 class OverloadSimulationTest {
@@ -61,9 +62,20 @@ class OverloadSimulationTest {
         double mean = scores.stream().mapToDouble(Map.Entry::getKey).average().orElseThrow();
         long good = scores.stream().filter(score -> score.getKey() >= 0.9).count();
         System.out.printf("%s: mean %.3f; %d of %d reach 0.9; the worst:%n", model, mean, good, scores.size());
-        scores.stream().limit(5).forEach(score -> System.out.printf("%.3f %s%n", score.getKey(), score.getValue()));
+        scores.stream()
+                .limit(5)
+                .forEach(score -> System.out.printf(
+                        "%.3f (%.3f if told the knee at its first refusal) %s%n",
+                        score.getKey(), score.getValue().scoreIfToldLate(model), score.getValue()));
         assertThat(mean).isGreaterThanOrEqualTo(0.96);
         assertThat(good * 20).isGreaterThanOrEqualTo(scores.size() * 19L);
+    }
+
+    /** In both, the dependency thrashes so badly that the mean run time nears the age of the stuck tasks. */
+    @ParameterizedTest
+    @ValueSource(longs = {337, 872})
+    void tasksThatNeverEndStillCountAsStuckInACollapse(long seed) {
+        assertThat(SteadyOverload.random(seed).score(Model.AT_START)).isGreaterThan(0.75);
     }
 
     @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.governedexecutors.internal.executor;
 
 import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolBuilder;
+import dev.governedexecutors.SettingsBuilder;
 import dev.governedexecutors.internal.executor.SimulatedDependency.Health;
 import dev.governedexecutors.internal.executor.SimulatedDependency.Model;
 import java.time.Duration;
@@ -66,7 +67,12 @@ record Simulation(
     }
 
     Result run(PoolBuilder builder) {
-        return new Run(builder).toEnd();
+        return runToldAtFirstRefusal(builder, null);
+    }
+
+    /** Makes that change to the pool when it first refuses work, which is the first sign of an overload. */
+    Result runToldAtFirstRefusal(PoolBuilder builder, Consumer<SettingsBuilder<?>> change) {
+        return new Run(builder, change).toEnd();
     }
 
     private final class Run {
@@ -79,7 +85,10 @@ record Simulation(
         private final IntStream.Builder limits = IntStream.builder();
         private final boolean makesCalls;
 
-        Run(PoolBuilder builder) {
+        private Consumer<SettingsBuilder<?>> change;
+
+        Run(PoolBuilder builder, Consumer<SettingsBuilder<?>> change) {
+            this.change = change;
             pool = new SimulatedPool(builder);
             dependency = new SimulatedDependency(pool.clock, model, seed);
             // A plain bounded pool has only tasks: a call would give up after a second.
@@ -129,6 +138,10 @@ record Simulation(
                 pool.call(work, () -> refused.add(at));
             } else if (!pool.offer(new SimulatedPool.Job(work))) {
                 refused.add(at);
+                if (change != null) {
+                    pool.pool.reconfigure(change);
+                    change = null;
+                }
             }
             if (mayRetry) {
                 pool.clock.at(nanos(at + patience), () -> {

@@ -87,6 +87,15 @@ record SteadyOverload(
         return best;
     }
 
+    /** The score of a pool that starts at its full size, as an adaptive one does, and is told the knee at its first refusal. */
+    double scoreIfToldLate(Model model) {
+        Simulation simulation = lasting(2 * measured(), model);
+        Simulation.Result told = simulation.runToldAtFirstRefusal(
+                simulation.governed(threads, capacity, maxWait).adaptive(false),
+                settings -> settings.maxSize(bestSlots() + stuck).coreSize(0));
+        return (double) inTime(told) / (double) bestPossible(model);
+    }
+
     /** In-time results as a share of the best possible. */
     double score(Model model) {
         return (double) inTime(governed(2 * measured(), model)) / (double) bestPossible(model);
