@@ -20,6 +20,7 @@ import org.springframework.util.ConcurrencyThrottleSupport;
 public enum Guard {
     GOVERNED("Governed, `call`"),
     CLOCK("Reading the clock twice, with no limit"),
+    FAIR("`Semaphore`, fair, timed, with no bound on the wait"),
     SEMAPHORE("`Semaphore`, unfair, timed"),
     RESILIENCE4J("Resilience4j `Bulkhead`, timed"),
     SPRING("The throttle behind `@ConcurrencyLimit`, timed"),
@@ -70,8 +71,8 @@ public enum Guard {
                         Blackhole.consumeCPU(1);
                     }
                 };
-            case SEMAPHORE -> {
-                Semaphore slots = new Semaphore(limit);
+            case SEMAPHORE, FAIR -> {
+                Semaphore slots = new Semaphore(limit, this == FAIR);
                 yield body -> {
                     slots.acquireUninterruptibly();
                     try {

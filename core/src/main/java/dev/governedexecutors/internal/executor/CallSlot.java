@@ -104,8 +104,16 @@ class CallSlot extends HeldSlot {
     }
 
     private static final class Call extends Ticket {
+        private final boolean plain;
+
         Call(TaskOptions options) {
             super(options, true);
+            plain = options.isPlain();
+        }
+
+        @Override
+        protected boolean mayUseCachedSlot() {
+            return plain;
         }
     }
 }

@@ -23,7 +23,7 @@ record CallDispatcher(
         return true;
     }
 
-    private void start(Ticket call, Slot slot, long now) {
+    void start(Ticket call, Slot slot, long now) {
         allocator.attach(slot);
         dispatcher.start(call, slot, now);
     }

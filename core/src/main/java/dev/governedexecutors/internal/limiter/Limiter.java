@@ -1,5 +1,7 @@
 package dev.governedexecutors.internal.limiter;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolSnapshot;
@@ -45,7 +47,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>A call brings its own slot.</b> It waits in the same queue as a task, but whoever frees a slot for it starts it, in
  * the same hold of the lock, and signals it afterwards. So a call that gives up either withdraws under the lock, or finds
- * that it has started and must finish. No slot can be left with nobody to release it.
+ * that it has started and must finish. No slot can be left with nobody to release it. While nobody waits and there
+ * is no runner, a few free slots lie in the {@link SlotCache}, where calls need no lock.
  *
  * <p><b>Invariants.</b> Every holder of the limiter's lock restores these before it releases the lock:
  *
@@ -84,6 +87,7 @@ public final class Limiter extends Padded {
     // These are thread-safe as far as this class uses them.
     private final SubmissionQueue submissions = new SubmissionQueue();
     private final KeyTable keys = new KeyTable();
+    private final SlotCache cache = new SlotCache();
     private final Lifecycle lifecycle = new Lifecycle();
     private final LiveSettings settings;
     private final Ticker ticker;
@@ -104,7 +108,7 @@ public final class Limiter extends Padded {
         this.alarm = timer.newAlarm(this::keepHouse);
         this.background =
                 BackgroundThreads.of(initial.name(), () -> live.get().callbackThreads(), timer, this::refresh);
-        this.state = new LimiterState(live, lifecycle, submissions, keys, alarm, background, owner, timer);
+        this.state = new LimiterState(live, lifecycle, submissions, keys, cache, alarm, background, owner, timer);
         this.waitingCalls = state.allocator.calls();
     }
 
@@ -167,11 +171,13 @@ public final class Limiter extends Padded {
         }
         if (options.key() != null) {
             keys.acquire(call);
+        } else if (call.mayUseCachedSlot() && cache.tryStart(call, slot, now)) {
+            return true;
         } else {
             lock.lock();
             try {
                 if (state.hasNoRunner()) {
-                    return state.calls.tryStart(call, slot, now);
+                    return state.tryStartCall(call, slot, now);
                 }
             } finally {
                 lock.unlock();
@@ -197,15 +203,21 @@ public final class Limiter extends Padded {
 
     /** Ends a call. It never throws. If it returns true, the caller must deliver the result, and then call {@link #delivered}. */
     public boolean finish(Slot slot, Completion completion, long now) {
+        return (completion.failure() != null || !cache.tryFinish(slot, now)) && finishUnderLock(slot, completion, now);
+    }
+
+    private boolean finishUnderLock(Slot slot, Completion completion, long now) {
         Runner toWake = null;
         Action deferred = null;
         lock.lock();
         try {
+            state.cached.takeBack(slot);
+            boolean cacheable = requireNonNull(slot.ticket()).mayUseCachedSlot();
             boolean undelivered = state.dispatcher.releaseAndDetach(slot, completion, now);
             if (undelivered) {
                 state.countDeliveringCalls(1);
             }
-            toWake = state.restoreAfterCall(slot.hasStackInReserve(), now);
+            toWake = state.restoreAfterCall(slot, cacheable, now);
             deferred = state.actions.take(Caller.WORKER);
             return undelivered;
         } finally {

@@ -39,6 +39,7 @@ final class LimiterState {
     final AdmissionController admission;
     final Dispatcher dispatcher;
     final CallDispatcher calls;
+    final CachedCalls cached;
     final ShutdownHandler shutdown;
 
     private final Ticker ticker;
@@ -64,6 +65,7 @@ final class LimiterState {
             Lifecycle lifecycle,
             SubmissionQueue submissions,
             KeyTable keys,
+            SlotCache cache,
             Alarm housekeeping,
             BackgroundThreads background,
             LimiterOwner owner,
@@ -104,6 +106,7 @@ final class LimiterState {
                 log,
                 alarm);
         calls = new CallDispatcher(lifecycle, allocator, dispatcher, refusals, drops, actions);
+        cached = new CachedCalls(cache, settings, allocator, calls, overload, stats, alarm);
         shutdown = new ShutdownHandler(settings, lifecycle, allocator, queue, schedules, runners, refusals, drops);
         housekeeper = new Housekeeper(settings, allocator, schedules, runners, dispatcher, refusals, drops);
     }
@@ -112,13 +115,14 @@ final class LimiterState {
         return submissions.taken() + stats.directSubmissions();
     }
 
-    /** Starts a hold of both locks: takes in all that producers did by themselves, so that every figure is exact. */
+    /** Starts a hold of both locks: takes in all that producers and callers did by themselves, so that every figure is exact. */
     void catchUp(long refusedWhileFull) {
         submissions.withdrawTerms();
         if (refusedWhileFull > 0) {
             stats.countRefusedWhileFull(refusedWhileFull);
             log.skipRefusals(refusedWhileFull);
         }
+        cached.takeBackAll();
         allocator.drainSubmissions();
     }
 
@@ -306,18 +310,29 @@ final class LimiterState {
         return runners.size() == 0;
     }
 
+    /** With no runner: starts a call if a slot is free for it, in the cache or not. */
+    boolean tryStartCall(Ticket call, Slot slot, long now) {
+        if (!call.mayUseCachedSlot() || !allocator.hasFreeSlot()) {
+            cached.takeBackAll();
+        }
+        return calls.tryStart(call, slot, now);
+    }
+
     void countDeliveringCalls(int change) {
         deliveringCalls += change;
     }
 
     /** Like {@link #restoreInvariants}, after a call has ended. With no runner and nobody waiting, that changes nothing more. */
     @Nullable
-    Runner restoreAfterCall(boolean hasStack, long now) {
+    Runner restoreAfterCall(Slot slot, boolean cacheable, long now) {
         if (steady && hasNoRunner() && allocator.queued() == 0 && !lifecycle.awaitsIdle()) {
+            if (cacheable) {
+                cached.lend(slot, now);
+            }
             return null;
         }
         try {
-            if (!hasStack) {
+            if (!slot.hasStackInReserve()) {
                 StackReserve.require(now);
             }
         } catch (StackOverflowError tooDeep) {

@@ -92,15 +92,19 @@ final class OverloadController {
 
     /** A slot is no longer busy with a ticket that was not long-lived. */
     void finished(Slot slot, long run, long now) {
-        boolean idle = slot.wasAlone();
-        average.record(run, limit.get(), idle);
-        if (idle && run > staleAt - forecastAt) {
-            // The forecast counted on this ticket, and a burst could come before the next.
-            staleAt = now;
-        }
+        recordRun(run, slot.wasAlone(), now);
         average.checkWait(slot.acceptedAt(), slot.startedAt());
         if (slot.concurrency() > 0) {
             steer(slot, run, now);
+        }
+    }
+
+    /** @param idle whether the ticket's end left the limiter idle */
+    void recordRun(long run, boolean idle, long now) {
+        average.record(run, limit.get(), idle);
+        if (idle && run > staleAt - forecastAt) {
+            // The forecast counted on this ticket, and a burst could come before the next.
+            staleAt = Math.min(staleAt, now);
         }
     }
 

@@ -33,6 +33,13 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
     /** Set under the limiter's lock. Until the holder has cleared it, no other ticket starts in this slot. */
     private volatile boolean interruptRequested;
 
+    // For the SlotCache. The holder writes these with no lock, before it publishes the slot there.
+    private SlotCache.@Nullable Entry cacheEntry;
+    private int endedInCacheEntry;
+
+    /** Where the holder's next call looks first, which keeps it on memory that its core has. */
+    private int cacheIndex;
+
     /** Outside the lock: interrupts the holder, unless it has cleared the request. */
     protected abstract void sendInterrupt();
 
@@ -139,6 +146,28 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
     final void track(int inProgress, Cohort.@Nullable Member sample) {
         concurrency = inProgress;
         member = sample;
+    }
+
+    final SlotCache.@Nullable Entry cacheEntry() {
+        return cacheEntry;
+    }
+
+    /** How many calls its entry had noted when its own began. */
+    final int endedInCacheEntry() {
+        return endedInCacheEntry;
+    }
+
+    final void setCacheEntry(SlotCache.@Nullable Entry entry, int ended) {
+        cacheEntry = entry;
+        endedInCacheEntry = ended;
+    }
+
+    final int cacheIndex() {
+        return cacheIndex;
+    }
+
+    final void setCacheIndex(int index) {
+        cacheIndex = index;
     }
 
     final int concurrency() {

@@ -308,6 +308,12 @@ final class SlotAllocator extends Padded {
         attached--;
     }
 
+    /** A slot in the {@link SlotCache} counts as one in which a call runs. */
+    void countCached(int change) {
+        running += change;
+        attached += change;
+    }
+
     /** A ticket that was never accepted gives up its claim to its key. */
     void turnAway(Ticket ticket) {
         queue.leave(ticket);

@@ -84,9 +84,18 @@ final class StatsCounter extends Padded {
         rejections[Reason.QUEUE_FULL.ordinal()] += tickets;
     }
 
+    /** The whole life of a call that started at once and succeeded. */
+    void countCachedCall(long run, long end) {
+        countDirectSubmission();
+        count(Outcome.SUCCEEDED, null);
+        waits.record(0, end);
+        runs.record(run, end);
+        countFinished(run, end);
+    }
+
     void countFinished(long busyTime, long now) {
         long grade = Histogram.bucketOf(busyTime);
-        lastFinishedAt = now;
+        lastFinishedAt = Math.max(lastFinishedAt, now);
         finished++;
         busyTotal += busyTime;
         grades += grade;

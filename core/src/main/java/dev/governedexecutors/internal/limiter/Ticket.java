@@ -111,6 +111,11 @@ public abstract class Ticket extends QueueEntry {
         state = NEW;
     }
 
+    /** Whether it is a call with no options, of which only the counts and the times remain once it has succeeded. */
+    protected boolean mayUseCachedSlot() {
+        return false;
+    }
+
     /** Records the one result: a {@link Loss}, or whatever was passed to the limiter with the outcome. */
     protected void decide(Object result) {}
 

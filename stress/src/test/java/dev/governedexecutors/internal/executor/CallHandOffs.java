@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -129,6 +130,45 @@ public final class CallHandOffs {
         @Arbiter
         public void judge(L_Result result) {
             result.r1 = fate + " " + raced.finish().succeeded();
+        }
+    }
+
+    /** Two calls want the one slot, which lies in the cache. */
+    @JCStressTest
+    @Outcome(id = "ran ran: succeeded 3 cancelled 0 dropped 0", expect = ACCEPTABLE, desc = "One after the other.")
+    @State
+    public static class CallsAgainstTheCache {
+        private final Occupied occupied = new Occupied();
+        private final AtomicInteger inside = new AtomicInteger();
+        private String first;
+        private String second;
+
+        public CallsAgainstTheCache() {
+            occupied.held.release(null);
+        }
+
+        private String call() {
+            return occupied.pool.call(() -> {
+                boolean alone = inside.incrementAndGet() == 1;
+                RacedPool.dawdle();
+                inside.decrementAndGet();
+                return alone ? "ran" : "overlapped";
+            });
+        }
+
+        @Actor
+        public void one() {
+            first = call();
+        }
+
+        @Actor
+        public void other() {
+            second = call();
+        }
+
+        @Arbiter
+        public void judge(L_Result result) {
+            result.r1 = occupied.describe(first + " " + second);
         }
     }
 

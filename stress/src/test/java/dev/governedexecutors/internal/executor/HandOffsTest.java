@@ -24,7 +24,7 @@ class HandOffsTest {
         Options options = new Options((COMMON + (Boolean.getBoolean("stress.long") ? LONG : QUICK)).split(" ", -1));
         assertThat(options.parse()).isTrue();
         JCStress races = new JCStress(options);
-        assertThat(races.getTests()).hasSize(10);
+        assertThat(races.getTests()).hasSize(11);
         races.run();
     }
 }

@@ -7,27 +7,30 @@ import dev.governedexecutors.internal.concurrent.Spin;
 import dev.governedexecutors.internal.concurrent.StackReserve;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.StressOptions;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whatever concurrent calls on a {@link SteppedPool} return, the same calls could have returned one at a time. */
+/** Whatever concurrent calls on a pool return, the same calls could have returned one at a time. */
 @Timeout(value = 2, unit = HOURS)
 class LinearizabilityTest {
     private static final boolean LONG = Boolean.getBoolean("stress.long");
 
-    @Test
-    void theQueueAndTheCountsAreLinearizableOnRealThreads() {
+    @ParameterizedTest
+    @ValueSource(classes = {SteppedPool.class, CalledPool.class})
+    void theQueueAndTheCountsAreLinearizableOnRealThreads(Class<?> pool) {
         new StressOptions()
                 .iterations(LONG ? 300 : 10)
                 .invocationsPerIteration(LONG ? 5_000 : 100)
                 .actorsBefore(3)
                 .actorsPerThread(3)
                 .actorsAfter(2)
-                .check(SteppedPool.class);
+                .check(pool);
     }
 
-    @Test
-    void theQueueAndTheCountsAreLinearizableUnderChosenInterleavings() {
+    @ParameterizedTest
+    @ValueSource(classes = {SteppedPool.class, CalledPool.class})
+    void theQueueAndTheCountsAreLinearizableUnderChosenInterleavings(Class<?> pool) {
         new ModelCheckingOptions()
                 .iterations(LONG ? 25 : 4)
                 .invocationsPerIteration(LONG ? 600 : 25)
@@ -46,6 +49,6 @@ class LinearizabilityTest {
                 // thread.
                 .addGuarantee(
                         forClasses(TracingAgent.class.getName()).allMethods().ignore())
-                .check(SteppedPool.class);
+                .check(pool);
     }
 }
