@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.ThreadContext;
+import java.time.Duration;
+import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
@@ -122,6 +125,25 @@ class HostTest extends PoolTestBase {
         pool.addTimingListener((wait, run) -> note("exit"));
         assertThat(result(pool.submit(() -> "ran"))).isEqualTo("ran");
         assertThat(addsUp(pool).tasks().failed()).isEqualTo(4);
+    }
+
+    @Test
+    void aRunnableThatIsAFutureCountsAsFailedIfItHoldsAnException() throws Exception {
+        GovernedExecutor pool = start(sized(1, 3));
+        Callable<String> failing = () -> {
+            throw new ArithmeticException();
+        };
+        FutureTask<String> executed = new FutureTask<>(failing);
+
+        pool.execute(executed);
+        pool.execute(new FutureTask<>(() -> "fine"));
+        result(pool.submit(new FutureTask<>(failing)));
+
+        PoolSnapshot now = idle(pool);
+        assertThat(List.of(now.tasks().failed(), now.tasks().succeeded())).containsExactly(2L, 1L);
+        assertThat(now.lastFailure().type()).isEqualTo(ArithmeticException.class.getName());
+        assertThat(executed).failsWithin(Duration.ZERO);
+        assertThat(logLines()).isEmpty();
     }
 
     @Test

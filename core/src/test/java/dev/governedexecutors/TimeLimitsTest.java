@@ -55,6 +55,19 @@ class TimeLimitsTest extends PoolTestBase {
     }
 
     @Test
+    void aTaskThatSwallowsItsInterruptGetsAnotherAndIsCountedOnce() throws Exception {
+        GovernedExecutor pool = start(sized(1, 0).runTimeout(SOON));
+        Hold retrying = hold();
+        pool.execute(retrying);
+
+        retrying.awaitInterrupt();
+        retrying.awaitInterrupt();
+
+        retrying.release();
+        assertThat(idle(pool).tasks().timedOut()).isOne();
+    }
+
+    @Test
     void aCancelledTaskThatRunsOnIsStillInterruptedAtItsTimeout() throws Exception {
         GovernedExecutor pool = start(sized(1, 0).runTimeout(SOON));
         Hold hold = hold();

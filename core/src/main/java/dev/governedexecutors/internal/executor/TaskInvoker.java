@@ -1,6 +1,7 @@
 package dev.governedexecutors.internal.executor;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.governedexecutors.PoolSnapshot;
 import dev.governedexecutors.internal.concurrent.Padded;
@@ -11,6 +12,7 @@ import dev.governedexecutors.internal.logging.Log;
 import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.TimingListener;
 import java.util.Arrays;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -146,6 +148,9 @@ final class TaskInvoker extends Padded {
             } else {
                 ((Runnable) work).run();
             }
+            if (task.original() instanceof Future<?> theirs) {
+                noteFailureOf(theirs, result);
+            }
         } catch (Throwable thrown) {
             result.setThrown(thrown);
             try {
@@ -155,6 +160,25 @@ final class TaskInvoker extends Padded {
             }
         }
         return entered && propagator.exit(context, before) && before == null;
+    }
+
+    /** A task such as a {@code FutureTask} keeps its exception for its owner, and returns normally. */
+    private static void noteFailureOf(Future<?> task, TaskResult result) {
+        // Some futures throw for an interrupt even when they are done.
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (task.isDone() && !task.isCancelled()) {
+                task.get();
+            }
+        } catch (ExecutionException failed) {
+            result.setCaught(requireNonNullElse(failed.getCause(), failed));
+        } catch (InterruptedException again) {
+            interrupted = true;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     /** Still inside the task's context, so that the log line carries it. */

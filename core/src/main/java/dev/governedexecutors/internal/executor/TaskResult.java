@@ -7,16 +7,13 @@ import dev.governedexecutors.internal.limiter.Completion;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What went wrong in running one body, if anything. A worker reuses one, and it stays on that thread. */
 final class TaskResult extends Padded implements Completion {
     private static final int FRAMES = 8;
-    private static final int MOST_CAUSES = 16;
     private static final FailureDetails UNDESCRIBED =
             new FailureDetails(Instant.EPOCH, Throwable.class.getName(), "", List.of());
 
@@ -36,17 +33,10 @@ final class TaskResult extends Padded implements Completion {
         TaskResult result = new TaskResult();
         result.thrown = failure;
         result.describeFailure();
-        result.refused = isRefusal(failure);
+        result.refused = Refusal.in(failure).isPresent();
         // Bare, another future's cancellation would make the call's own future read as cancelled.
         result.thrown = failure instanceof CancellationException ? new CompletionException(failure) : failure;
         return result;
-    }
-
-    /** The chain of causes may have a cycle. */
-    private static boolean isRefusal(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(MOST_CAUSES)
-                .anyMatch(Refusal.class::isInstance);
     }
 
     static TaskResult undescribed() {

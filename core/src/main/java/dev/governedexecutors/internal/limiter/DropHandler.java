@@ -31,20 +31,22 @@ record DropHandler(
         log.logLoss(loss, now);
     }
 
-    /** Interrupts a ticket that has run too long, and fails it unless it was cancelled first. */
+    /** Interrupts a ticket that has run too long, and fails it unless it has an outcome already. */
     void timeOut(Ticket ticket, Slot slot, Loss loss, long now) {
         if (ticket.state() == Ticket.RUNNING) {
             notifyLoss(ticket);
             allocator.settle(ticket, Outcome.TIMED_OUT, null, loss);
             log.logLoss(loss, now);
         }
-        interrupt(slot);
-        slot.markTimedOut();
+        if (!slot.hasTimedOut() || !slot.isInterruptPending()) {
+            interrupt(slot);
+        }
+        slot.markTimedOut(now);
     }
 
     void interrupt(Slot slot) {
         if (slot.isInterruptible()) {
-            actions.add(Action.Kind.INTERRUPT, slot::sendInterrupt);
+            actions.add(Action.Kind.INTERRUPT, slot::deliverInterrupt);
             slot.requestInterrupt();
         }
     }
@@ -65,7 +67,8 @@ record DropHandler(
         // The canceller sends the interrupt after the notice, unless the notice may block.
         Action interrupt = slot == null
                 ? null
-                : new Action(ticket.hasCallbacks() ? Action.Kind.INTERRUPT : Action.Kind.CALLBACK, slot::sendInterrupt);
+                : new Action(
+                        ticket.hasCallbacks() ? Action.Kind.INTERRUPT : Action.Kind.CALLBACK, slot::deliverInterrupt);
         notifyLoss(ticket);
         if (slot != null && interrupt != null) {
             actions.add(interrupt);

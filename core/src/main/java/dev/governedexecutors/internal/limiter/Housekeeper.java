@@ -83,11 +83,15 @@ final class Housekeeper {
         LinkedQueue<Slot> slots = allocator.slots();
         for (Slot slot = slots.first(); slot != null; slot = slots.after(slot)) {
             Ticket ticket = slot.ticket();
-            if (ticket == null || slot.hasTimedOut() || ticket.isLongLived()) {
+            if (ticket == null || ticket.isLongLived()) {
                 continue;
             }
-            if (slot.startedAt() + timeout > now) {
-                next = Math.min(next, slot.startedAt() + timeout);
+            // A retry loop may swallow the interrupt and try again, so each further run-timeout brings another.
+            long dueAt = slot.hasTimedOut()
+                    ? slot.timedOutAt() + Math.max(timeout, HousekeepingAlarm.PERIOD)
+                    : slot.startedAt() + timeout;
+            if (dueAt > now) {
+                next = Math.min(next, dueAt);
             } else {
                 loss = refusals.sameOrNew(loss, Reason.TIMED_OUT, ticket, now);
                 drops.timeOut(ticket, slot, loss, now);

@@ -16,6 +16,7 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
     private long acceptedAt;
     private long startedAt;
     private long endedAt;
+    private long timedOutAt;
     private long busyBefore;
     private boolean busy;
     private boolean longLived;
@@ -39,6 +40,9 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
 
     /** Where the holder's next call looks first, which keeps it on memory that its core has. */
     private int cacheIndex;
+
+    /** Whether an interrupt is on its way. Sending one can block. */
+    private volatile boolean interruptPending;
 
     /** Outside the lock: interrupts the holder, unless it has cleared the request. */
     protected abstract void sendInterrupt();
@@ -93,10 +97,26 @@ public abstract class Slot extends LinkedQueue.Node<Slot> {
 
     final void requestInterrupt() {
         interruptRequested = true;
+        interruptPending = true;
     }
 
-    final void markTimedOut() {
+    final void deliverInterrupt() {
+        sendInterrupt();
+        interruptPending = false;
+    }
+
+    final boolean isInterruptPending() {
+        return interruptPending;
+    }
+
+    final void markTimedOut(long now) {
         timedOut = true;
+        timedOutAt = now;
+    }
+
+    /** The last time that its ticket was found to have run too long. */
+    final long timedOutAt() {
+        return timedOutAt;
     }
 
     final void occupy(Ticket next, long now) {
