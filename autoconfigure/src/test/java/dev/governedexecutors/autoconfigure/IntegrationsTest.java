@@ -16,17 +16,13 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.task.TaskRejectedException;
 import org.springframework.scheduling.annotation.Async;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
 
-/** The recipes of docs/integrations.md. */
+/** The manual's recipes for the JDK's classes and Spring's events. */
 class IntegrationsTest {
     private final ApplicationContextRunner runner = application(
             "pools.reports.max-size=1",
@@ -43,26 +39,6 @@ class IntegrationsTest {
 
     private static String send(String report) {
         return report + " " + render();
-    }
-
-    @Test
-    void reactorSeesARefusalAsAnErrorAndDisposingItsSchedulerLeavesThePoolRunning() {
-        runner.run(context -> {
-            GovernedTaskExecutor reports = pool(context, "reports");
-            Scheduler scheduler = Schedulers.fromExecutorService(reports);
-            Mono<String> report = Mono.fromCallable(() -> render())
-                    .subscribeOn(scheduler)
-                    .onErrorReturn(RejectedExecutionException.class, "busy");
-
-            CountDownLatch release = hold(reports);
-            assertThat(report.block()).isEqualTo("busy");
-            release.countDown();
-            assertThat(tasks(reports).rejected()).isOne();
-            assertThat(report.block()).startsWith("reports-");
-
-            scheduler.dispose();
-            assertThat(reports.submit(() -> render()).get()).startsWith("reports-");
-        });
     }
 
     private static CompletableFuture<String> chain(GovernedTaskExecutor reports, GovernedTaskExecutor mail) {

@@ -18,6 +18,14 @@ public final class Features implements AutoConfigurationImportFilter, Environmen
             ".*\\.modulith\\..*",
             "actuator",
             "org.*\\.(actuate|micrometer|health)\\..*",
+            "kafka",
+            "org.springframework.*\\.kafka\\..*",
+            "batch",
+            "org.springframework.*\\.batch\\..*",
+            "integration",
+            "org.springframework.*\\.integration\\..*",
+            "grpc",
+            "org.springframework.*\\.grpc\\..*",
             "never",
             ".*\\.(r2dbc|jms|security|cache)\\..*");
 

@@ -14,10 +14,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.broker.BrokerService;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
+import org.springframework.jms.annotation.JmsListener;
 import org.springframework.jms.core.JmsTemplate;
 import org.springframework.jms.listener.DefaultMessageListenerContainer;
+import org.springframework.scheduling.annotation.Async;
 
 /** A listener container on a pool that has as many threads as there are consumers. */
 class JmsTest {
@@ -39,17 +44,32 @@ class JmsTest {
         final BlockingQueue<Object> received = new LinkedBlockingQueue<>();
 
         @Bean
-        DefaultMessageListenerContainer container(@Qualifier("work") Executor work) {
+        DefaultMessageListenerContainer container(@Qualifier("work") Executor consumers) {
             DefaultMessageListenerContainer container = new DefaultMessageListenerContainer();
             container.setConnectionFactory(BROKER);
             container.setDestinationName("orders");
             container.setConcurrentConsumers(2);
+            container.setTaskExecutor(consumers);
             container.setRecoveryInterval(10);
             container.setReceiveTimeout(10);
-            container.setTaskExecutor(work);
+
             container.setMessageListener((MessageListener) received::add);
             return container;
         }
+    }
+
+    static class EarlyAcknowledgments {
+        @Async("work")
+        @JmsListener(destination = "orders")
+        public void onOrder(String order) {}
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void startUpNamesAnAsyncListener(CapturedOutput output) {
+        Side.POOL.start(EarlyAcknowledgments.class).close();
+
+        assertThat(output).contains("EarlyAcknowledgments.onOrder is an @Async JMS listener");
     }
 
     private static BrokerService startBroker() throws Exception {

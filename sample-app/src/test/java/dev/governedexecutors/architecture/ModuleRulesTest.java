@@ -57,6 +57,8 @@ class ModuleRulesTest {
         "actuator page requests, org.springframework.boot.actuate..",
         "health, org.springframework.boot.health..",
         "refresh, org.springframework.cloud..",
+        "grpc, io.grpc..",
+        "grpc, org.springframework.grpc..",
         "context, io.micrometer.context..",
         "context, ch.qos.logback..",
         "context, org.apache.logging..",
@@ -88,7 +90,8 @@ class ModuleRulesTest {
 
     @Test
     void nothingDependsOnAPackageThatNeedsAnOptionalLibrary() {
-        String[] optional = Stream.of("metrics", "actuator", "page", "health", "refresh", "context", "web", "requests")
+        String[] optional = Stream.of(
+                        "metrics", "actuator", "page", "health", "refresh", "context", "grpc", "web", "requests")
                 .map(name -> INTERNAL + "." + name + "..")
                 .toArray(String[]::new);
         noClasses()

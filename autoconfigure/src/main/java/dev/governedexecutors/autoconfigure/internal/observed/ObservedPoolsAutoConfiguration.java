@@ -17,9 +17,11 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.core.Ordered;
 import org.springframework.web.servlet.DispatcherServlet;
 
@@ -77,6 +79,13 @@ public final class ObservedPoolsAutoConfiguration {
         @ConditionalOnClass(name = "org.apache.catalina.Engine")
         Library governedExecutorsTomcatLibrary(ObjectProvider<ServletContext> servlets, Holders holders) {
             return new TomcatLibrary(servlets, holders);
+        }
+
+        @Bean
+        @ConditionalOnClass(name = "org.apache.catalina.Engine")
+        ApplicationListener<ContextRefreshedEvent> governedExecutorsTomcatExecutorCheck(
+                ObjectProvider<ServletContext> servlets) {
+            return new TomcatExecutorCheck(servlets);
         }
 
         @Bean

@@ -8,6 +8,7 @@ import org.apache.catalina.Globals;
 import org.apache.catalina.WebResourceRoot;
 import org.apache.catalina.connector.Connector;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 
 /** Tomcat's request threads. They are reached through the servlet context, since Boot's own types differ between versions. */
@@ -22,17 +23,23 @@ final class TomcatLibrary extends SinglePoolLibrary {
 
     @Override
     List<ObservedPool> find() {
-        ServletContext context = servlets.getIfAvailable();
+        return connectorsOf(servlets.getIfAvailable()).stream()
+                .limit(1)
+                .map(connector -> new ObservedPool(
+                        "tomcat",
+                        "tomcat",
+                        () -> figures(connector.getProtocolHandler().getExecutor()),
+                        new ServerExaminer(holders)))
+                .toList();
+    }
+
+    /** None unless that context is Tomcat's. */
+    static List<Connector> connectorsOf(@Nullable ServletContext context) {
         if (context == null || !(context.getAttribute(Globals.RESOURCES_ATTR) instanceof WebResourceRoot resources)) {
             return List.of();
         }
         Engine engine = (Engine) resources.getContext().getParent().getParent();
-        Connector connector = engine.getService().findConnectors()[0];
-        return List.of(new ObservedPool(
-                "tomcat",
-                "tomcat",
-                () -> figures(connector.getProtocolHandler().getExecutor()),
-                new ServerExaminer(holders)));
+        return List.of(engine.getService().findConnectors());
     }
 
     private Figures figures(Executor executor) {

@@ -15,13 +15,16 @@ public final class PoolNames {
     /** Plain {@code @Async} falls back on this name. */
     public static final String ASYNC_FALLBACK = "taskExecutor";
 
+    /** Boot's scheduler has this name, by which Spring Integration looks it up. */
+    public static final String SCHEDULER = "taskScheduler";
+
     /** The bean that starts each declared pool. */
     public static final String FACTORY = "governedExecutorsPoolFactory";
 
     private static final Set<String> DEFAULT_EXECUTOR =
             Set.of(APPLICATION_EXECUTOR, ASYNC_FALLBACK, "bootstrapExecutor");
     private static final Set<String> NO_EXECUTOR = Set.of(
-            "taskScheduler", "applicationEventMulticaster", "conversionService", "lifecycleProcessor", "messageSource");
+            SCHEDULER, "applicationEventMulticaster", "conversionService", "lifecycleProcessor", "messageSource");
 
     private PoolNames() {}
 

@@ -1,6 +1,7 @@
 package dev.governedexecutors.autoconfigure.internal.wiring;
 
 import dev.governedexecutors.autoconfigure.internal.async.AsyncInterceptor;
+import dev.governedexecutors.autoconfigure.internal.async.Listeners;
 import dev.governedexecutors.autoconfigure.internal.async.MethodRoute;
 import dev.governedexecutors.autoconfigure.internal.governed.GovernedMethods;
 import dev.governedexecutors.autoconfigure.internal.pools.BeanMethods;
@@ -51,6 +52,7 @@ final class AsyncCheck {
         this.async = beans.getBean(AsyncInterceptor.class);
         if (async.asyncIsEnabled()) {
             methods.forEach(this::findExecutor);
+            executors.keySet().forEach(method -> Listeners.warningFor(method).ifPresent(log::warn));
             checkDefaultPool();
         } else {
             warnOfNoEffect(methods);

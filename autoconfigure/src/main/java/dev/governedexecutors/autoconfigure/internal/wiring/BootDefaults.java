@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
-import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.util.ClassUtils;
 
 /** What sends work to the executor and the scheduler that Boot defines unasked. */
@@ -19,7 +18,13 @@ record BootDefaults(
         List<Method> deferringHandlers) {
 
     static boolean include(String bean, ConfigurableListableBeanFactory beans) {
-        return definedBy(bean, beans).startsWith(TaskExecutionAutoConfiguration.class.getPackageName() + ".");
+        return (bean.equals(PoolNames.APPLICATION_EXECUTOR) || bean.equals(PoolNames.SCHEDULER))
+                && definedBy(bean, beans).startsWith("org.springframework.boot.");
+    }
+
+    /** Spring Integration defines this bean whenever it is enabled. */
+    static boolean hasIntegration(ConfigurableListableBeanFactory beans) {
+        return beans.containsBeanDefinition("DefaultConfiguringBeanFactoryPostProcessor");
     }
 
     /** What uses that bean and how to move it to a pool, or nothing if it stands idle. */
@@ -30,6 +35,7 @@ record BootDefaults(
                         executor
                                 ? deferringHandlers.stream().map(ClassUtils::getQualifiedMethodName)
                                 : scheduled.tasksOn(bean),
+                        Stream.of("Spring Integration").filter(user -> !executor && hasIntegration(beans)),
                         // Boot's own beans take it whether or not they will have work for it.
                         Stream.of(beans.getDependentBeans(bean))
                                 .filter(user -> !definedBy(user, beans).startsWith("org.springframework."))

@@ -2,6 +2,7 @@ package dev.governedexecutors.autoconfigure.internal.wiring;
 
 import static dev.governedexecutors.autoconfigure.internal.settings.PoolNames.APPLICATION_EXECUTOR;
 import static dev.governedexecutors.autoconfigure.internal.settings.PoolNames.ASYNC_FALLBACK;
+import static dev.governedexecutors.autoconfigure.internal.settings.PoolNames.SCHEDULER;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -24,9 +25,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.RuntimeBeanReference;
+import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
@@ -120,7 +123,23 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
             }
         }
         keepPlainAsyncInPlace(declarations);
+        serveIntegration(declarations.defaultScheduler());
         return faults;
+    }
+
+    /** Spring Integration's pollers and timers look their scheduler up by name, so the default one takes Boot's. */
+    private void serveIntegration(@Nullable String defaultScheduler) {
+        if (defaultScheduler == null || !defined.containsKey(defaultScheduler) || !BootDefaults.hasIntegration(beans)) {
+            return;
+        }
+        if (beans.containsBeanDefinition(SCHEDULER) && BootDefaults.include(SCHEDULER, beans)) {
+            beans.removeBeanDefinition(SCHEDULER);
+        }
+        if (!beans.isBeanNameInUse(SCHEDULER)) {
+            beans.registerAlias(defaultScheduler, SCHEDULER);
+            // As a fallback, it is injected unasked only where Boot's would have been the one candidate.
+            ((AbstractBeanDefinition) beans.getBeanDefinition(defaultScheduler)).setDefaultCandidate(true);
+        }
     }
 
     private List<SettingFault> define(DeclaredPool pool, Declarations declarations) {

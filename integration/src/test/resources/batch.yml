@@ -1,0 +1,3 @@
+executors:
+  pools:
+    items: { max-size: 8, rejection-policy: block, block-timeout: none }
