@@ -3,6 +3,7 @@ package dev.governedexecutors.internal.executor;
 import dev.governedexecutors.internal.concurrent.Ticker;
 import dev.governedexecutors.internal.limiter.Schedule;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -52,11 +53,19 @@ final class ScheduleFuture<V extends @Nullable Object> implements ScheduledFutur
 
     @Override
     public V get() throws InterruptedException, ExecutionException {
-        return result.get();
+        try {
+            return result.get();
+        } catch (ScheduleCancelledException untraced) {
+            throw new CancellationException(untraced.getMessage());
+        }
     }
 
     @Override
     public V get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        return result.get(timeout, unit);
+        try {
+            return result.get(timeout, unit);
+        } catch (ScheduleCancelledException untraced) {
+            throw new CancellationException(untraced.getMessage());
+        }
     }
 }

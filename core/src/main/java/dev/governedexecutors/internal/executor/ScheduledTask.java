@@ -114,8 +114,7 @@ abstract class ScheduledTask extends Task {
         private void ended() {
             Throwable thrown = failure;
             if (!finished) {
-                result.completeExceptionally(
-                        new CancellationException("The schedule was cancelled, or its pool has shut down."));
+                result.completeExceptionally(new ScheduleCancelledException());
             } else if (thrown == null) {
                 result.complete(null);
             } else {

@@ -197,7 +197,9 @@ class TaskFuture<T extends @Nullable Object> extends ContextFuture<T> implements
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
         if (!isDone()) {
-            endFromOutside(new Imposed(new CancellationException()), mayInterruptIfRunning);
+            CancellationException cancelled =
+                    task.schedule() == null ? new CancellationException() : new ScheduleCancelledException();
+            endFromOutside(new Imposed(cancelled), mayInterruptIfRunning);
         }
         return isCancelled();
     }

@@ -265,7 +265,7 @@ final class LimiterState {
             if (allocator.firstGrantedCall() != null && calls.startGranted(ticker.now())) {
                 retryIn = 0;
             }
-            runners.keepOne(schedules.size() > 0 && !settings.get().daemon() && lifecycle.state() != State.SUSPENDED);
+            keepRunnerForSchedules(caller);
             runners.adjust();
             if (publishBounds(retryIn < 0 ? submissionBound() : 0) && submissions.peek() != null) {
                 // These tickets may have counted on a runner that is now in callbacks.
@@ -290,6 +290,16 @@ final class LimiterState {
             alarm.setBy(ticker.now() + retryIn);
         }
         return lifecycle.isClearing() ? null : runners.appointStandby();
+    }
+
+    /** The housekeeper lets that runner go, or each timeout that is scheduled and cancelled would wake it. */
+    private void keepRunnerForSchedules(Caller caller) {
+        boolean needed = schedules.size() > 0 && !settings.get().daemon() && lifecycle.state() != State.SUSPENDED;
+        if (needed || caller == Caller.TIMER || lifecycle.state() != State.RUNNING) {
+            runners.keepOne(needed);
+        } else if (runners.keepsOne()) {
+            alarm.keepRunning(ticker.now());
+        }
     }
 
     /** Like {@link #restoreInvariants}, after a runner has ended one ticket and started the next. That seldom changes more. */

@@ -136,6 +136,10 @@ final class RunnerRegistry {
         }
     }
 
+    boolean keepsOne() {
+        return keepsOne;
+    }
+
     /** Starts a runner for each granted ticket that lacks one, and has idle ones look at their reasons to stay. */
     void adjust() {
         while (isShort() && !paused && !lifecycle.isClearing()) {
