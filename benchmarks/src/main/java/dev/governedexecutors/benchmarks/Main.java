@@ -17,7 +17,7 @@ public final class Main {
               speed        bursts, fan-out, round trip, trickle and refusal, beside the peers
               worst-case   a flood beside another pool's schedule, and busy virtual callers (on Java 21+)
               calls        blocking calls, annotated methods and request rules, beside the peers
-              features     each setting, view, kind and policy
+              features     each setting, view, kind and policy, and cancelled timeouts
               workloads    virtual threads (on Java 21+), keys and tenants
               overload     five overloads, beside the peers; takes --one-at-a-time and --seconds=5
               service      four incidents over HTTP, beside the peers (on Java 21+); takes --one-at-a-time
@@ -100,7 +100,7 @@ public final class Main {
                                     .map(score -> score.text(2)))
                     .toList());
         }
-        return table.markdown();
+        return table.markdown() + "\n" + Timeouts.table();
     }
 
     private static void publish(String suite, String results, Path docs) throws Exception {

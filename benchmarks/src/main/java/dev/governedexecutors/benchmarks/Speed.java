@@ -41,17 +41,21 @@ final class Speed {
         rate("`submit`, 1 producer to 2 threads", varying("submit1to2", USUAL));
         rate("`submit`, 4 producers to 32 threads", varying("submit4to32", USUAL));
         rate("Fan-out, 8 producers to 32 threads", dispatch("fanOut", USUAL));
-        for (String way : List.of("bean", "async")) {
-            rate(
-                    "Three MDC entries, " + (way.equals("bean") ? "the bean" : "`@Async`"),
-                    new Jmh(ThroughSpring.class, way).over("contender", List.of(GOVERNED, Contender.SPRING_TIMED)));
-        }
+        rate("Three MDC entries, the bean", throughSpring("bean", 3));
+        rate("Three MDC entries, `@Async`", throughSpring("async", 3));
+        rate("Forty MDC entries, the bean", throughSpring("bean", 40));
         cost("Round trip", "µs", 1, times(varying("roundTrip", USUAL), 1));
         cost("Trickle", "% of a core", 1, Trickle.measure(USUAL));
         Map<Contender, Score> thrown = times(new Jmh(Refusing.class, "thrown").over("contender", USUAL), 1_000);
         cost("Refusal, thrown", "ns", 0, thrown);
         thrown.putAll(times(new Jmh(Refusing.class, "tryExecute").over("contender", List.of(GOVERNED)), 1_000));
         cost("Refusal, `tryExecute` against their exception", "ns", 0, thrown);
+    }
+
+    private static Map<Contender, Score> throughSpring(String way, int entries) throws Exception {
+        return new Jmh(ThroughSpring.class, way)
+                .with("size", Integer.toString(entries))
+                .over("contender", List.of(GOVERNED, Contender.SPRING_TIMED));
     }
 
     private static Map<Contender, Score> dispatch(String shape, List<Contender> contenders) throws Exception {

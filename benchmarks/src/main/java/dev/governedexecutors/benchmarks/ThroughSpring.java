@@ -4,6 +4,7 @@ import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.integration.Slf4jThreadLocalAccessor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -22,15 +23,17 @@ import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
-/** Bursts from a caller with three MDC entries, to 2 threads: through the bean, and through {@code @Async}. */
+/** Bursts from a caller with entries in its MDC, to 2 threads: through the bean, and through {@code @Async}. */
 @Warmup(iterations = 12, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class ThroughSpring extends Measured {
-    private static final Map<String, String> ENTRIES = Map.of("traceId", "4bf92f35", "spanId", "00f067aa", "user", "a");
+    @Param({"3", "40"})
+    public int size;
 
     @Param({"GOVERNED", "SPRING_TIMED"})
     public Contender contender;
 
+    private final Map<String, String> entries = new HashMap<>();
     private ConfigurableApplicationContext context;
     private Executor bean;
     private Executor async;
@@ -62,6 +65,9 @@ public class ThroughSpring extends Measured {
 
     @Setup
     public void start() {
+        for (int i = 0; i < size; i++) {
+            entries.put("key" + i, "4bf92f35");
+        }
         context = contender == Contender.GOVERNED
                 ? Application.with(Service.class)
                         .properties("executors.pools.bench.max-size=2", "executors.pools.bench.queue-capacity=" + BOUND)
@@ -71,9 +77,9 @@ public class ThroughSpring extends Measured {
                         .run();
         bean = context.getBean("bench", Executor.class);
         async = context.getBean(Service.class)::run;
-        MDC.setContextMap(ENTRIES);
+        MDC.setContextMap(entries);
         for (Executor way : new Executor[] {bean, async}) {
-            if (!ENTRIES.equals(
+            if (!entries.equals(
                     CompletableFuture.supplyAsync(MDC::getCopyOfContextMap, way).join())) {
                 throw new IllegalStateException("The MDC does not reach the tasks.");
             }
@@ -88,14 +94,14 @@ public class ThroughSpring extends Measured {
     @Benchmark
     @OperationsPerInvocation(BURST)
     public void bean() throws InterruptedException {
-        MDC.setContextMap(ENTRIES);
+        MDC.setContextMap(entries);
         Batch.run(bean, BURST);
     }
 
     @Benchmark
     @OperationsPerInvocation(BURST)
     public void async() throws InterruptedException {
-        MDC.setContextMap(ENTRIES);
+        MDC.setContextMap(entries);
         Batch.run(async, BURST);
     }
 }

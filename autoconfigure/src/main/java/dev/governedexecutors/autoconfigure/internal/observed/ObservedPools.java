@@ -21,6 +21,7 @@ public final class ObservedPools implements SmartLifecycle {
     private final List<ObservedPool> pools = new CopyOnWriteArrayList<>();
     private final List<Consumer<ObservedPool>> watchers = new ArrayList<>();
     private final long origin = System.nanoTime();
+    private volatile boolean discovered;
     private volatile @Nullable ScheduledExecutorService thread;
 
     ObservedPools(List<Library> libraries) {
@@ -28,6 +29,9 @@ public final class ObservedPools implements SmartLifecycle {
     }
 
     public List<ObservedPool> pools() {
+        if (isRunning() && !discovered) {
+            discover();
+        }
         return List.copyOf(pools);
     }
 
@@ -37,18 +41,17 @@ public final class ObservedPools implements SmartLifecycle {
         pools.forEach(watcher);
     }
 
-    /** In the last phase, so the web server has started. */
+    /** In the last phase, so the web server has started. Start-up does not wait for the first look. */
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A round catches what it throws.
     public void start() {
         if (libraries.isEmpty()) {
             return;
         }
-        discover();
         CustomizableThreadFactory names = new CustomizableThreadFactory("governed-executors-observer-");
         names.setDaemon(true);
         ScheduledExecutorService started = Executors.newSingleThreadScheduledExecutor(names);
-        started.scheduleWithFixedDelay(this::examineAll, 1, 1, TimeUnit.SECONDS);
+        started.scheduleWithFixedDelay(this::examineAll, 0, 1, TimeUnit.SECONDS);
         thread = started;
     }
 
@@ -64,6 +67,7 @@ public final class ObservedPools implements SmartLifecycle {
                 log.warn("Some pools cannot be observed. The application is not affected.", fault);
             }
         }
+        discovered = true;
     }
 
     private void examineAll() {

@@ -10,11 +10,12 @@ import org.springframework.util.ReflectionUtils;
 public final class BeanMethods {
     /** Most of a context's beans, and none has such a method. Reading theirs would add tens of milliseconds. */
     private static final Pattern FRAMEWORK = Pattern.compile(
-            "(java|io\\.micrometer|org\\.springframework\\.(aop|beans|boot|context|core|http|scheduling|web))\\.");
+            "(java|jakarta|reactor|tools\\.jackson|com\\.(fasterxml|zaxxer)|io\\.(micrometer|prometheus|netty)|org\\.(apache\\.(catalina|tomcat)|eclipse\\.jetty|hibernate)"
+                    + "|org\\.springframework\\.(aop|beans|boot|context|core|http|jdbc|orm|scheduling|transaction|web))\\.");
 
     private BeanMethods() {}
 
-    /** False for the classes of Spring and of this starter. */
+    /** False for the classes of this starter, of Spring, and of the libraries that Boot sets up. */
     public static boolean mayBeAnnotated(Class<?> type) {
         String name = type.getName();
         return !FRAMEWORK.matcher(name).lookingAt()

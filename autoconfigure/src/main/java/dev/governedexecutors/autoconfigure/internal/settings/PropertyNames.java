@@ -52,7 +52,7 @@ final class PropertyNames {
         Map<String, String> empty = EmptyMappings.in(source);
         return Stream.concat(Stream.of(source.getPropertyNames()), empty.keySet().stream())
                 .distinct()
-                .filter(name -> !words(name).isEmpty() && isRoot(words(name).get(0)))
+                .filter(PropertyNames::isUnderRoot)
                 .map(name -> new Entry(
                         place,
                         ConfigurationPropertyName.adapt(name, '.'),
@@ -95,6 +95,13 @@ final class PropertyNames {
                 .results()
                 .map(word -> word.group(word.group(1) != null ? 1 : 2))
                 .toList();
+    }
+
+    private static boolean isUnderRoot(String name) {
+        ConfigurationPropertyName parsed = ConfigurationPropertyName.adapt(name, '.');
+        return !parsed.isEmpty()
+                && parsed.getElement(0, Form.UNIFORM).equals(Keys.ROOT)
+                && isRoot(words(name).get(0));
     }
 
     private static boolean isRoot(String word) {

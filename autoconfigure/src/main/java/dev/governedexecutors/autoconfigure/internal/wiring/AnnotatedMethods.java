@@ -50,7 +50,7 @@ record AnnotatedMethods(List<Class<?>> types, List<Method> async, List<Method> d
                                 || (BeanMethods.canBeIntercepted(method) && AsyncInterceptor.asyncOf(method) != null)),
                 sorted(
                         all,
-                        method -> runByMvc(ResolvableType.forMethodReturnType(method))
+                        method -> runByMvc(method)
                                 && MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY)
                                         .isPresent(HANDLER)));
     }
@@ -62,9 +62,15 @@ record AnnotatedMethods(List<Class<?>> types, List<Method> async, List<Method> d
                 .toList();
     }
 
-    private static boolean runByMvc(ResolvableType result) {
-        String type = result.toClass().getName();
-        return RUN_BY_MVC.contains(type)
-                || (type.equals("org.springframework.http.ResponseEntity") && runByMvc(result.getGeneric()));
+    /** Generic types are costly to resolve, so only those of a {@code ResponseEntity} are. */
+    private static boolean runByMvc(Method method) {
+        Class<?> result = method.getReturnType();
+        return RUN_BY_MVC.contains(
+                result.getName().equals("org.springframework.http.ResponseEntity")
+                        ? ResolvableType.forMethodReturnType(method)
+                                .getGeneric()
+                                .toClass()
+                                .getName()
+                        : result.getName());
     }
 }

@@ -66,6 +66,12 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
                     pool.name().equals(declarations.defaultPool()) ? APPLICATION_EXECUTOR : pool.name(),
                     classOf(pool).getName());
         }
+
+        /** Not {@code equals}: the JVM takes ten milliseconds to link its first one of a record. */
+        boolean fits(DeclaredPool pool, Declarations declarations) {
+            Shape needed = of(pool, declarations);
+            return beanName.equals(needed.beanName) && beanClass.equals(needed.beanClass);
+        }
     }
 
     PoolDefinitions(ConfigurableEnvironment environment) {
@@ -108,7 +114,7 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
     private List<SettingFault> defineAll(Declarations declarations) {
         for (String name : List.copyOf(defined.keySet())) {
             DeclaredPool pool = declarations.pools().get(name);
-            if (pool == null || !Shape.of(pool, declarations).equals(defined.get(name))) {
+            if (pool == null || !requireNonNull(defined.get(name)).fits(pool, declarations)) {
                 String bean = requireNonNull(defined.remove(name)).beanName();
                 Stream.of(beans.getAliases(bean))
                         .filter(alias -> !alias.equals(ConfigurableApplicationContext.BOOTSTRAP_EXECUTOR_BEAN_NAME))
@@ -252,7 +258,7 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
                     "executors.pools", "declares " + declared + ", but AOT processing saw " + defined.keySet(), fix));
         }
         return declarations.pools().values().stream()
-                .filter(pool -> !Shape.of(pool, declarations).equals(defined.get(pool.name())))
+                .filter(pool -> !requireNonNull(defined.get(pool.name())).fits(pool, declarations))
                 .map(pool -> declarations.fault(
                         pool.property(),
                         "has changed to or from scheduled, or to or from the default pool, since AOT processing",
