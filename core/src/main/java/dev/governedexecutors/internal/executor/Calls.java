@@ -7,6 +7,7 @@ import dev.governedexecutors.internal.limiter.Admission;
 import dev.governedexecutors.internal.limiter.Admission.Simple;
 import dev.governedexecutors.internal.limiter.CallWait;
 import dev.governedexecutors.internal.limiter.Limiter;
+import dev.governedexecutors.internal.limiter.LimiterView;
 import dev.governedexecutors.internal.limiter.Loss;
 import dev.governedexecutors.internal.limiter.RefusalDetails.Shortage;
 import dev.governedexecutors.internal.limiter.WhenFull;
@@ -33,10 +34,9 @@ final class Calls {
     private final PoolHost host;
     private final RejectionHandler rejections;
     private final CallEnd end;
-    private final boolean takesCalls;
 
-    /** Spares each task the look at its thread's slots. The one thread that needs it has seen it set. */
-    private boolean hadAsyncCalls;
+    /** Spares each task the looks in {@link #mayWaitFor}. A thread that works for a call has seen it set. */
+    private boolean hadCalls;
 
     Calls(PoolContext pool, PoolHost host, TaskInvoker invoker, RejectionHandler rejections) {
         this.pool = pool;
@@ -44,11 +44,10 @@ final class Calls {
         this.host = host;
         this.rejections = rejections;
         this.end = new CallEnd(limiter, invoker);
-        this.takesCalls = limiter.settings().kind().takesCalls();
     }
 
     <T extends @Nullable Object, X extends Throwable> T call(CheckedSupplier<T, X> body, TaskOptions options) throws X {
-        requireKind();
+        noteCall();
         HeldSlot last = HeldSlot.innermostOrSpare();
         HeldSlot held = last != null && last.isInUse() ? last : null;
         if (HeldSlot.holds(held, limiter, options.key())) {
@@ -80,7 +79,7 @@ final class Calls {
 
     /** See {@link HostedPool#acquire}. */
     Permit acquire(TaskOptions options) {
-        requireKind();
+        noteCall();
         HeldSlot held = HeldSlot.innermost();
         PermitSlot slot = new PermitSlot();
         if (!limiter.tryStart(slot.ticketFor(options), options, slot)) {
@@ -134,10 +133,8 @@ final class Calls {
     /** @param context gives the context for a body that has to wait */
     <T extends @Nullable Object> CompletableFuture<T> callAsync(
             CheckedSupplier<?, ?> body, TaskOptions options, Supplier<CapturedContext> context) {
-        requireKind();
-        if (!hadAsyncCalls) {
-            hadAsyncCalls = true;
-        }
+        noteCall();
+
         TaskFuture<T> future = newFuture(body, options);
         AsyncCall call = (AsyncCall) future.ticket();
         if (limiter.tryStart(call, options, call.slot())) {
@@ -163,9 +160,18 @@ final class Calls {
         }
     }
 
-    /** Whether this thread runs the body of one of the pool's asynchronous calls, whose stage may come to depend on a task. */
-    boolean isInsideAsyncBody() {
-        for (HeldSlot slot = hadAsyncCalls ? HeldSlot.innermost() : null; slot != null; slot = slot.outer()) {
+    /**
+     * Whether the pool's calls may be waiting for the task that this thread is submitting. Queued, it could wait for ever for
+     * one of their slots.
+     *
+     * @param continuation whether it is a stage or a coroutine, whose owner is not known
+     */
+    boolean mayWaitFor(boolean continuation) {
+        return hadCalls && (isInsideAsyncBody() || (continuation && limiter.inspect(LimiterView::isFullOfCalls)));
+    }
+
+    private boolean isInsideAsyncBody() {
+        for (HeldSlot slot = HeldSlot.innermost(); slot != null; slot = slot.outer()) {
             if (slot.belongsTo(limiter) && slot.ticket() instanceof AsyncCall) {
                 return true;
             }
@@ -189,12 +195,17 @@ final class Calls {
         return settings.maxWait() < Ticker.NEVER ? settings.maxWait() : DEFAULT_PATIENCE;
     }
 
-    private void requireKind() {
-        if (!takesCalls) {
-            EffectiveSettings settings = limiter.settings();
+    /** Throws if the pool is of a kind that takes none. */
+    private void noteCall() {
+        if (hadCalls) {
+            return;
+        }
+        EffectiveSettings settings = limiter.settings();
+        if (!settings.kind().takesCalls()) {
             throw new UnsupportedOperationException("Pool '" + settings.name() + "' is of kind " + settings.kind()
                     + ", which takes no calls. Use a pool of kind platform or virtual.");
         }
+        hadCalls = true;
     }
 
     private final class PermitSlot extends CallSlot implements Permit {

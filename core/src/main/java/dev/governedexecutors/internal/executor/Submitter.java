@@ -188,8 +188,7 @@ class Submitter extends Padded implements PoolView {
         boolean ordinary = options.acceptance() == Acceptance.ORDINARY;
         if (ordinary
                 && (terms == null || mayBeAwaited(terms.acceptance()))
-                && parts.calls().isInsideAsyncBody()) {
-            // Queued, it could wait for ever for the slot that its own call holds.
+                && parts.calls().mayWaitFor(continuation)) {
             options = options.withAcceptance(Acceptance.IMMEDIATE);
         }
         if (terms == null && ordinary) {
@@ -209,7 +208,6 @@ class Submitter extends Padded implements PoolView {
     }
 
     private TaskOptions withTenantFromMdc() {
-
         String mdcKey = parts.tenantMdcKey();
         String tenant = mdcKey == null || viewOptions.tenant() != null ? null : MDC.get(mdcKey);
         return tenant == null ? viewOptions : viewOptions.withTenant(tenant);

@@ -41,6 +41,11 @@ public final class LimiterView {
         return state.allocator.active();
     }
 
+    /** Whether no task can start until a call has ended. */
+    public boolean isFullOfCalls() {
+        return state.allocator.runningWithoutRunner() >= limit();
+    }
+
     public int granted() {
         return state.allocator.granted();
     }

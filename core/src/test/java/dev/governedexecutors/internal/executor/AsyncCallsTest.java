@@ -121,6 +121,20 @@ class AsyncCallsTest extends OnCalls {
     }
 
     @Test
+    void aLaterStageOnTheSamePoolNeverQueuesBehindTheCallsThatWaitForIt() throws Exception {
+        GovernedExecutor pool = start(sized(2, 5));
+        CompletableFuture<String> later = new CompletableFuture<>();
+        CompletableFuture<String> first = pool.callAsync(() -> stage.thenApplyAsync(String::trim, pool));
+        CompletableFuture<String> second = pool.callAsync(() -> later.thenApplyAsync(String::trim, pool));
+
+        stage.complete("refused");
+        lost(Reason.QUEUE_FULL, first);
+        later.complete("ran");
+
+        assertThat(result(second)).isEqualTo("ran");
+    }
+
+    @Test
     void aCallWhoseStageWaitsForItsOwnPoolThroughAnotherIsFreed() {
         GovernedExecutor pool = start(sized(1, 5));
         GovernedExecutor other = start(sized(1, 5));
