@@ -168,6 +168,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Spring gRPC's AOT processor fails without it. -->
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>test</scope>

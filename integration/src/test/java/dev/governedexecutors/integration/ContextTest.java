@@ -62,9 +62,8 @@ class ContextTest {
         assertThat(cache.get("sku")).isNotDone();
         assertThat(cache.get("other")).isNotDone();
         signIn("bob");
-        CompletableFuture<String> seen = cache.get("sku").thenApplyAsync(price -> whoAmI(), pool);
-        CompletableFuture<String> mine =
-                cache.get("other").thenApplyAsync(price -> whoAmI(), pool.withCurrentContext());
+        CompletableFuture<String> seen = cache.get("other").thenApplyAsync(price -> whoAmI(), pool);
+        CompletableFuture<String> mine = cache.get("sku").thenApplyAsync(price -> whoAmI(), pool.withCurrentContext());
         loading.open();
 
         App.until(seen::isDone);

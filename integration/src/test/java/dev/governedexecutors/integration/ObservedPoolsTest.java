@@ -34,6 +34,8 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -47,6 +49,7 @@ class ObservedPoolsTest {
     static class Shop {
         private final ObjectProvider<DataSource> database;
         private volatile Gate dependency;
+        private volatile boolean computing = true;
 
         Shop(ObjectProvider<DataSource> database) {
             this.database = database;
@@ -55,6 +58,23 @@ class ObservedPoolsTest {
         public Gate hang() {
             dependency = new Gate();
             return dependency;
+        }
+
+        /** Otherwise a test that fails would leave the server waiting for its requests. */
+        @EventListener(ContextClosedEvent.class)
+        public void recover() {
+            computing = false;
+            if (dependency != null) {
+                dependency.open();
+            }
+        }
+
+        @GetMapping("/risk")
+        public String risk() {
+            while (computing) {
+                Thread.onSpinWait();
+            }
+            return "risk";
         }
 
         @GetMapping("/api/quotes/{id}")
@@ -81,6 +101,11 @@ class ObservedPoolsTest {
     @RestController
     static class Statements {
         static final Gate BANK = new Gate();
+
+        @EventListener(ContextClosedEvent.class)
+        public void recover() {
+            BANK.open();
+        }
 
         @GetMapping("/statements/{id}")
         @Transactional
@@ -219,11 +244,15 @@ class ObservedPoolsTest {
     }
 
     @Test
-    void theSchedulerOfVirtualThreadsIsListedWhereTheJdkReportsOnIt() {
+    void aRouteThatKeepsEveryCarrierOfVirtualThreadsIsNamed() {
         assumeTrue(Runtime.version().feature() >= 24, "Earlier JDKs do not report on it.");
-        try (App app = start(Server.TOMCAT.application())) {
-            assertThat(observed(app).<Integer>read("$.virtualThreads.max"))
-                    .isEqualTo(Runtime.getRuntime().availableProcessors());
+        int carriers = Runtime.getRuntime().availableProcessors();
+        try (App app = start(Server.TOMCAT_VIRTUAL.application(Shop.class))) {
+            assertThat(app.get("/orders").body()).isEqualTo("order");
+            send(app, carriers + 4, "/risk");
+
+            assertThat(awaitFinding(app, "virtualThreads", "saturated")).contains("/risk", "Shop.risk(");
+            assertThat(observed(app).<Integer>read("$.virtualThreads.max")).isEqualTo(carriers);
         }
     }
 

@@ -53,6 +53,11 @@ final class Advisor {
         this.anchor = start;
     }
 
+    /** For a pool whose tasks are late, but that has no finding yet: refusals come some seconds before one can be made. */
+    static Opinion whileLate(Sample now) {
+        return new Opinion(null, "Tasks are late in finishing, so no size is advised.", now.quiet() < Window.LENGTH);
+    }
+
     /** @param otherTrouble whether the pool has a finding that its size does not explain */
     Opinion judge(Window window, boolean saturated, boolean otherTrouble, Supplier<Stacks> stacks) {
         Sample now = window.newest();
@@ -100,7 +105,7 @@ final class Advisor {
         Advice fresh = span == null ? null : adviceFor(span, span.arrivalsPerSecond(), window);
         long now = window.newest().at();
         kept = kept != null && now - kept.at() > KEPT && fresh != null ? null : kept;
-        Dated best = candidate != null ? candidate : kept;
+        Dated best = latest();
         if (fresh != null && (best == null || fresh.maxSize() > best.advice().maxSize())) {
             best = new Dated(fresh, candidate == null ? now : candidate.at());
             candidate = best;
@@ -148,8 +153,12 @@ final class Advisor {
         return new Opinion(advice, stepFor(advice, window), false);
     }
 
+    private @Nullable Dated latest() {
+        return candidate != null ? candidate : kept;
+    }
+
     private @Nullable Advice known() {
-        Dated best = candidate != null ? candidate : kept;
+        Dated best = latest();
         return best == null ? null : best.advice();
     }
 
@@ -160,7 +169,7 @@ final class Advisor {
 
     /** The refusals have not lasted, or not yet. */
     private Opinion afterRefusals(Window window, boolean over) {
-        Dated known = candidate != null ? candidate : kept;
+        Dated known = latest();
         Advice advice = known();
         if (!over) {
             return new Opinion(advice, "It is too soon to tell a burst from a lasting load.", true);

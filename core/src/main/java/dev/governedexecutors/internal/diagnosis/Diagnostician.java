@@ -7,13 +7,11 @@ import dev.governedexecutors.PoolSnapshot;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a governed pool's samples to each rule, and adds where the workers stand and what to do. Not thread-safe. */
 public final class Diagnostician {
-    private static final long LEAST_SILENCE = TimeUnit.SECONDS.toNanos(1);
 
     private final Window window;
     private final SlowDependencyRule slowdown = new SlowDependencyRule("Tasks");
@@ -65,14 +63,9 @@ public final class Diagnostician {
                         " Tasks of one key run one at a time, so more threads would not help. Use finer keys, or send less"
                                 + " for that key.");
         String saturation = SaturationRule.judge(window);
-        // Refusals come some seconds before a stall or a slowdown can be named.
-        long late = stall.usualRun() == 0 ? Window.LENGTH : Math.max(LEAST_SILENCE, (long) (3 * stall.usualRun()));
-        boolean slowing = slowdown.isSuspected() || sample.quiet() >= late;
-        boolean otherTrouble = !findings.isEmpty() || slowing;
-        Advisor.Opinion opinion = findings.isEmpty() && slowing
-                ? new Advisor.Opinion(
-                        null, "Tasks are late in finishing, so no size is advised.", sample.quiet() < Window.LENGTH)
-                : advisor.judge(window, saturation != null, otherTrouble, stacks);
+        Advisor.Opinion opinion = findings.isEmpty() && (slowdown.isSuspected() || stall.isSuspected(sample))
+                ? Advisor.whileLate(sample)
+                : advisor.judge(window, saturation != null, !findings.isEmpty(), stacks);
         if (saturation != null) {
             findings.put(Code.SATURATED, new Verdict(saturation + " " + opinion.text(), opinion.provisional()));
         }

@@ -34,9 +34,13 @@ final class StallRule {
         this.noun = noun;
     }
 
-    /** 0 if it is not known. */
-    double usualRun() {
-        return usualRun;
+    /** Whether nothing has finished for longer than is usual, if not yet for long enough to call it a stall. */
+    boolean isSuspected(Sample now) {
+        return now.quiet() >= (usualRun == 0 ? Window.LENGTH : Math.max(FIRST_LOOK, overdue()));
+    }
+
+    private long overdue() {
+        return (long) (3 * usualRun);
     }
 
     /** Returns what was seen, if the pool is stalled. */
@@ -58,8 +62,7 @@ final class StallRule {
         boolean first = now.runs().count() == 0;
         long patience = !first ? PATIENCE : stacks.areAllPausing() ? FIRST_PATIENCE_WITH_PAUSES : FIRST_PATIENCE;
         // A sample comes up to a second late.
-        if ((double) now.quiet() < Math.max((double) patience, 3 * usualRun - (double) FIRST_LOOK)
-                || now.at() - stillSince < PATIENCE / 2) {
+        if (now.quiet() < Math.max(patience, overdue() - FIRST_LOOK) || now.at() - stillSince < PATIENCE / 2) {
             return null;
         }
         stalledAt = now.at();

@@ -8,6 +8,7 @@ import dev.governedexecutors.spi.PoolHost;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
+import org.jetbrains.lincheck.datastructures.BooleanGen;
 import org.jetbrains.lincheck.datastructures.IntGen;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Param;
@@ -35,7 +36,7 @@ public final class CalledPool {
     }
 
     @Operation(nonParallelGroup = "first")
-    public boolean stepFirst(boolean fails) {
+    public boolean stepFirst(@Param(gen = BooleanGen.class) boolean fails) {
         return step(0, fails);
     }
 

@@ -13,18 +13,6 @@ import java.util.stream.Stream;
 /** HikariCP does not say who has its connections, so this goes by the threads' stacks. */
 record ConnectionHolders(Holders holders) {
     private static final int MOST_STACKS = 256;
-    private static final String WAITING = "com.zaxxer.hikari.pool.HikariPool.getConnection";
-    private static final List<String> HOLDING = List.of(
-            "com.zaxxer.hikari.pool.Proxy",
-            "com.zaxxer.hikari.pool.HikariProxy",
-            "org.springframework.transaction.",
-            "org.springframework.jdbc.");
-
-    private enum Use {
-        WAITS,
-        HOLDS,
-        UNKNOWN
-    }
 
     static String describe(Figures figures) {
         return figures.active() + " of " + figures.max() + " connections are in use, and " + figures.queued()
@@ -37,14 +25,14 @@ record ConnectionHolders(Holders holders) {
             return new Explanation(" The pool cannot open more, so look at the database and the network.", null);
         }
         List<Request> requests = holders.requests().inProgress();
-        Map<Use, List<Request>> byUse =
+        Map<ConnectionUse, List<Request>> byUse =
                 requests.stream().limit(MOST_STACKS).collect(Collectors.groupingBy(request -> useBy(request.thread())));
-        List<Request> holding = byUse.getOrDefault(Use.HOLDS, List.of());
+        List<Request> holding = byUse.getOrDefault(ConnectionUse.HOLDS, List.of());
         Set<Thread> serving = requests.stream().map(Request::thread).collect(Collectors.toSet());
         List<Thread> others = Holders.platformThreads().stream()
                 .filter(thread -> !serving.contains(thread))
                 .limit(MOST_STACKS)
-                .filter(thread -> useBy(thread) == Use.HOLDS)
+                .filter(thread -> useBy(thread) == ConnectionUse.HOLDS)
                 .toList();
         if (others.size() > holding.size() && 2 * others.size() >= figures.active()) {
             return new Explanation(
@@ -55,31 +43,15 @@ record ConnectionHolders(Holders holders) {
         if (2 * holding.size() >= figures.active()) {
             return holders.explain(holding, "hold a connection", max / 2);
         }
-        // Under open-in-view, or with plain JDBC, a stack does not show the connection. The oldest requests are the
-        // likeliest.
-        List<Request> likely = Stream.concat(holding.stream(), byUse.getOrDefault(Use.UNKNOWN, List.of()).stream())
+        // Under open-in-view, or with plain JDBC, a stack does not show the connection. So guess the oldest requests.
+        List<Request> likely = Stream.concat(
+                        holding.stream(), byUse.getOrDefault(ConnectionUse.UNKNOWN, List.of()).stream())
                 .limit(figures.active())
                 .toList();
         return holders.explain(likely, "seem to hold a connection", max / 2);
     }
 
-    static boolean mostWait(List<List<StackTraceElement>> stacks) {
-        return 2 * stacks.stream().filter(stack -> useIn(stack) == Use.WAITS).count() > stacks.size();
-    }
-
-    private static Use useBy(Thread thread) {
-        return useIn(Holders.stackOf(thread));
-    }
-
-    private static Use useIn(List<StackTraceElement> stack) {
-        List<String> methods = stack.stream()
-                .map(frame -> frame.getClassName() + "." + frame.getMethodName())
-                .toList();
-        if (methods.contains(WAITING)) {
-            return Use.WAITS;
-        }
-        return methods.stream().anyMatch(method -> HOLDING.stream().anyMatch(method::startsWith))
-                ? Use.HOLDS
-                : Use.UNKNOWN;
+    private static ConnectionUse useBy(Thread thread) {
+        return ConnectionUse.in(Holders.stackOf(thread));
     }
 }

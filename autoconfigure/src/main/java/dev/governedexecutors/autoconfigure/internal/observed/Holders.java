@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Names the route and the line of the application that hold a pool. It reads stacks, so it is for times of trouble. */
 record Holders(Requests requests, List<String> applicationPackages) {
@@ -40,13 +42,21 @@ record Holders(Requests requests, List<String> applicationPackages) {
 
     /** Whether most of those requests are limited already, by a rule or inside a governed call. */
     static boolean areGoverned(List<Request> holders) {
-        List<Request> sampled = holders.stream().limit(MOST_STACKS).toList();
-        long governed = sampled.stream()
-                .filter(request -> request.pool() != null
-                        || stackOf(request.thread()).stream()
-                                .anyMatch(frame -> frame.getClassName().equals(GOVERNED_CALL)))
-                .count();
-        return 2 * governed > sampled.size();
+        return areGoverned(
+                holders, stacksOf(holders.stream().map(Request::thread).toList()));
+    }
+
+    /** @param stacks those of the first requests */
+    private static boolean areGoverned(List<Request> holders, List<List<StackTraceElement>> stacks) {
+        return holdsForMost(
+                stacks.size(),
+                i -> holders.get(i).pool() != null
+                        || stacks.get(i).stream()
+                                .anyMatch(frame -> frame.getClassName().equals(GOVERNED_CALL)));
+    }
+
+    private static boolean holdsForMost(int count, IntPredicate test) {
+        return 2 * IntStream.range(0, count).filter(test).count() > count;
     }
 
     /**
@@ -67,15 +77,16 @@ record Holders(Requests requests, List<String> applicationPackages) {
             return new Explanation(" No request was seen to " + what + ".", null);
         }
         String route = commonest.get(0).route();
-        List<Thread> threads = commonest.stream().map(Request::thread).toList();
+        List<List<StackTraceElement>> stacks =
+                stacksOf(commonest.stream().map(Request::thread).toList());
         String text = " " + commonest.size() + " of the " + holders.size() + " requests that " + what
                 + (route == null ? " have not reached a controller." : " are for " + route + ".")
-                + whereStand(threads);
-        if (ConnectionHolders.mostWait(stacksOf(threads))) {
+                + FindingLog.describe(stacks, applicationPackages);
+        if (holdsForMost(stacks.size(), i -> ConnectionUse.in(stacks.get(i)) == ConnectionUse.WAITS)) {
             return new Explanation(
                     text + " They wait for a database connection, so see the finding of that pool.", null);
         }
-        if (areGoverned(commonest)) {
+        if (areGoverned(commonest, stacks)) {
             String pool = Objects.requireNonNullElse(commonest.get(0).pool(), "");
             return new Explanation(
                     text + " They are under " + (pool.isEmpty() ? "a governed pool" : "pool '" + pool + "'")

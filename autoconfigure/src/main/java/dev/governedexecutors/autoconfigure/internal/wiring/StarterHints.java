@@ -21,6 +21,7 @@ final class StarterHints implements RuntimeHintsRegistrar {
     private static final Map<String, List<String>> VAR_HANDLES = Map.of(
             "concurrent.Mutex", List.of("held"),
             "limiter.Ticket", List.of("successor"),
+            "limiter.SlotCache$Entry", List.of("state"),
             "limiter.SubmissionQueue", List.of("runnerToWake"),
             "limiter.SubmissionQueue$Head", List.of("taken", "released"));
 

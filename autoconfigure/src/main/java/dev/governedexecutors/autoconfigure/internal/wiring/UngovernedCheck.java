@@ -37,7 +37,6 @@ final class UngovernedCheck implements BeanPostProcessor, ApplicationListener<Co
 
     /** Logs what it finds, or under {@code fail} returns it. */
     List<SettingFault> run(BootDefaults boots) {
-
         UngovernedExecutors ungoverned = beans.getBean(UngovernedExecutors.class);
         List<SettingFault> faults = new ArrayList<>();
         ungoverned.findings().forEach((name, findings) -> {
