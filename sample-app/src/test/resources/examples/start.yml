@@ -1,2 +1,1 @@
-executors.pools.mail: { max-size: 4, queue-capacity: 200 }
-management.endpoints.web.exposure.include: executors
+executors.pools.reports: { max-size: 4, queue-capacity: 200 }

@@ -13,7 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-/** Runs the rule in docs/governing.md. */
+/** Runs the rule in docs/migrating.md. */
 class UnboundedFactoriesRuleTest {
     static final ArchRule NO_UNBOUNDED_EXECUTORS = noClasses()
             .should()

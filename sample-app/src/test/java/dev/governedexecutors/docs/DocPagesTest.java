@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,28 +32,28 @@ class DocPagesTest {
                 .toList());
     }
 
-    /** Every page but those whose examples the auto-configuration's own tests read and run. */
-    static List<String> pages() throws IOException {
-        List<String> runElsewhere = List.of("settings.md", "spring.md", "http.md", "metrics.md", "endpoint.md");
-        try (Stream<Path> files = Files.list(ROOT.resolve("docs"))) {
-            return Stream.concat(
-                            Stream.of("README.md"),
-                            files.map(file -> file.getFileName().toString())
-                                    .filter(name -> name.endsWith(".md") && !runElsewhere.contains(name))
-                                    .sorted()
-                                    .map(name -> "docs/" + name))
-                    .toList();
-        }
-    }
+    /** The auto-configuration's own tests read these blocks from their pages, and run them. */
+    private static final Set<String> RUN_FROM_THE_PAGE =
+            Set.of("settings.md yaml", "monitoring.md properties", "endpoint.md properties");
 
     @ParameterizedTest
-    @MethodSource("pages")
-    void everyExampleIsAnExcerptOfTestedCode(String page) throws IOException {
-        List<String> examples = Excerpts.examplesIn(Files.readString(ROOT.resolve(page)));
+    @MethodSource("dev.governedexecutors.docs.LinksTest#pages")
+    void everyExampleIsAnExcerptOfTestedCodeWithItsImports(Path page) throws IOException {
+        assertThat(Excerpts.examplesIn(Files.readString(page)))
+                .as("examples in %s that no test runs, or whose imports are wrong", page)
+                .allMatch(example -> RUN_FROM_THE_PAGE.contains(page.getFileName() + " " + example.language())
+                        || tested.contain(example.text()));
+    }
 
-        assertThat(examples.stream().filter(example -> !tested.contain(example)))
-                .as("examples in %s that no test runs", page)
-                .isEmpty();
+    @Test
+    void anImportThatIsMissingOrUnusedIsNoticed(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("A.java"), "import a.List;\nimport a.Map;\n\n  List list;\n  Map map;\n");
+        Excerpts excerpts = new Excerpts(List.of(folder));
+
+        assertThat(excerpts.contain("import a.List;\n\nList list;")).isTrue();
+        assertThat(excerpts.contain("List list;")).isFalse();
+        assertThat(excerpts.contain("import a.List;\nimport a.Map;\n\nList list;"))
+                .isFalse();
     }
 
     @Test
@@ -60,7 +61,8 @@ class DocPagesTest {
         Files.writeString(folder.resolve("pools.yml"), "pools:\n  mail:\n    max-size: 20\n");
         Excerpts excerpts = new Excerpts(List.of(folder));
 
-        assertThat(Excerpts.examplesIn("Text\n```yaml\nmail:\n```\n")).containsExactly("mail:");
+        assertThat(Excerpts.examplesIn("Text\n```yaml\nmail:\n```\n"))
+                .containsExactly(new Excerpts.Example("yaml", "mail:"));
         assertThat(excerpts.contain("mail:\n  max-size: 20")).isTrue();
         assertThat(excerpts.contain("mail:\n  max-size: 2")).isFalse();
         assertThat(excerpts.contain("mail:\nmax-size: 20")).isFalse();

@@ -11,37 +11,33 @@ class QuickStartTest {
 
     @Test
     void theMethodRunsOnTheDeclaredPool() {
-        CompletableFuture<String> sent = new CompletableFuture<>();
-        MailServer server = address ->
-                sent.complete(address + " on " + Thread.currentThread().getName());
+        Renderer renderer = account -> account + " on " + Thread.currentThread().getName();
 
-        ExampleApplication.with("start.yml", Welcome.class)
-                .withBean(MailServer.class, () -> server)
+        ExampleApplication.with("start.yml", Reports.class)
+                .withBean(Renderer.class, () -> renderer)
                 .run(context -> {
-                    context.getBean(Welcome.class).welcome("new@example.com");
-
-                    assertThat(sent.join()).isEqualTo("new@example.com on mail-1");
-                    assertThat(context.getBean("mail", GovernedExecutor.class)
+                    assertThat(context.getBean(Reports.class).report(42).join()).isEqualTo("42 on reports-1");
+                    assertThat(context.getBean("reports", GovernedExecutor.class)
                                     .settings()
                                     .queueCapacity())
                             .isEqualTo(200);
                 });
     }
 
-    interface MailServer {
-        void send(String address);
+    interface Renderer {
+        String render(long account);
     }
 
-    static class Welcome {
-        private final MailServer mailServer;
+    static class Reports {
+        private final Renderer renderer;
 
-        Welcome(MailServer mailServer) {
-            this.mailServer = mailServer;
+        Reports(Renderer renderer) {
+            this.renderer = renderer;
         }
 
-        @Async("mail")
-        public void welcome(String address) {
-            mailServer.send(address);
+        @Async("reports")
+        public CompletableFuture<String> report(long account) {
+            return CompletableFuture.completedFuture(renderer.render(account));
         }
     }
 }

@@ -147,7 +147,7 @@ class PoolMetricsTest {
 
     @Test
     void theManualsSettingGivesBucketsOfTheRightTimes() throws Exception {
-        runner.withPropertyValues(Page.of("metrics.md").block("properties").split("\n"))
+        runner.withPropertyValues(Page.of("monitoring.md").block("properties").split("\n"))
                 .run(context -> {
                     GovernedExecutor pool = reports(context);
                     pool.submit(() -> {}).join();
@@ -381,7 +381,7 @@ class PoolMetricsTest {
 
     @Test
     void theManualListsEveryMeterWithItsTagsAndPrometheusName() throws Exception {
-        Page page = Page.of("metrics.md");
+        Page page = Page.of("monitoring.md");
         List<List<String>> rows = page.section("Meters").rows();
         runner.run(context -> {
             assertThat(registry.getMeters().stream()

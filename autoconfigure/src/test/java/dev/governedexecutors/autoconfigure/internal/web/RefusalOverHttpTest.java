@@ -17,8 +17,6 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,9 +103,6 @@ class RefusalOverHttpTest {
         assertStatus(429, under("/catching"));
         assertStatus(CAUGHT_BY_ADVICE, List.of("/failure"));
         assert503(service.get("/cyclic"));
-        assertThat(Files.readString(
-                        Path.of("src/test/java", BusyAdvice.class.getName().replace('.', '/') + ".java")))
-                .contains(Page.of("http.md").block("java"));
     }
 
     @Test
@@ -202,7 +197,8 @@ class RefusalOverHttpTest {
         assertThat(response.headers().firstValue("Cache-Control")).hasValue("no-store");
         assertThat(response.headers().firstValue("X-Kept")).hasValue("yes");
         assertThat(json.readTree(response.body()))
-                .isEqualTo(json.readTree(Page.of("http.md").block("json").replace("in 1 s", "in " + seconds + " s")));
+                .isEqualTo(
+                        json.readTree(Page.of("requests.md").block("json").replace("in 1 s", "in " + seconds + " s")));
     }
 
     @RestControllerAdvice

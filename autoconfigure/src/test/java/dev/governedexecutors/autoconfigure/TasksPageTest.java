@@ -5,53 +5,24 @@ import static dev.governedexecutors.autoconfigure.Wiring.pool;
 import static dev.governedexecutors.autoconfigure.Wiring.tasks;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.autoconfigure.observed.Page;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.springframework.core.io.ByteArrayResource;
-import org.springframework.scheduling.annotation.Async;
-import org.springframework.stereotype.Service;
+import org.springframework.core.io.ClassPathResource;
 
-/** Runs the example in docs/spring.md. */
+/** Runs the first example in docs/tasks.md. */
 @ExtendWith(OutputCaptureExtension.class)
-class SpringPageTest {
-
-    private static final Path SOURCE = Path.of("src/test/java/dev/governedexecutors/autoconfigure/SpringPageTest.java");
-
-    @Service
-    static class Ledger {
-        private final GovernedExecutor monthEnd;
-
-        Ledger(GovernedExecutor monthEnd) {
-            this.monthEnd = monthEnd;
-        }
-
-        CompletableFuture<String> close(String month) {
-            return monthEnd.submit(() -> "closed " + month);
-        }
-
-        @Async("audit")
-        void record(String event) {
-            System.out.println(event + " on " + Thread.currentThread().getName());
-        }
-    }
+class TasksPageTest {
 
     @Test
     void theExampleRunsAndLogsWhatThePageShows(CapturedOutput output) throws IOException {
-        Page page = Page.of("spring.md");
-        assertThat(Files.readString(SOURCE).replace("static class Ledger", "class Ledger"))
-                .containsIgnoringWhitespaces(page.block("java"));
-        var yaml = new YamlPropertySourceLoader()
-                .load("page", new ByteArrayResource(page.block("yaml").getBytes(StandardCharsets.UTF_8)));
+        Page page = Page.of("tasks.md");
+
+        var yaml = new YamlPropertySourceLoader().load("page", new ClassPathResource("ledger.yml"));
         application()
                 .withInitializer(
                         context -> yaml.forEach(context.getEnvironment().getPropertySources()::addFirst))
