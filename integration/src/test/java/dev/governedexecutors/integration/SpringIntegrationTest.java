@@ -85,7 +85,8 @@ class SpringIntegrationTest {
                 "executors.pools.messages=",
                 "executors.pools.pollers.kind=scheduled")) {
             assertThat(result(app.bean(Flows.class).polledOn)).startsWith("scheduling-");
-            assertThat(output).contains("Spring Integration uses it. Name a pool in executors.default-scheduler");
+            assertThat(output)
+                    .containsPattern("Integration's poller .* uses it. Name a pool in executors.default-scheduler");
         }
     }
 

@@ -11,6 +11,8 @@ import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.Hold;
 import dev.governedexecutors.PoolSettings;
 import dev.governedexecutors.PoolView;
+import dev.governedexecutors.spi.Acceptance;
+import dev.governedexecutors.spi.HostedPool;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -56,6 +58,20 @@ class FindingsTest extends OnAFakeClock {
     private static void release(Hold start, int parents) {
         start.awaitEntered(parents);
         start.release();
+    }
+
+    @Test
+    void aBacklogOfFollowUpsSuchAsAKafkaPollIsNoSaturation() {
+        GovernedExecutor pool = start(sized(1, 10));
+        occupy(pool, 1);
+        PoolView followUps = ((HostedPool) pool).view(Acceptance.FOLLOW_UP, false);
+        for (int i = 0; i < 50; i++) {
+            followUps.execute(NOTHING);
+        }
+
+        assertThat(after(7, pool)).isEmpty();
+        pool.tryExecute(NOTHING);
+        assertThat(after(2, pool)).contains(SATURATED);
     }
 
     @Test

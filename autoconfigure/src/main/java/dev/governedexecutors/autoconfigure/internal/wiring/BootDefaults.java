@@ -17,6 +17,8 @@ record BootDefaults(
         ScheduledCheck scheduled,
         List<Method> deferringHandlers) {
 
+    private static final String POLLER = "org.springframework.integration.endpoint.AbstractPollingEndpoint";
+
     static boolean include(String bean, ConfigurableListableBeanFactory beans) {
         return (bean.equals(PoolNames.APPLICATION_EXECUTOR) || bean.equals(PoolNames.SCHEDULER))
                 && definedBy(bean, beans).startsWith("org.springframework.boot.");
@@ -35,7 +37,7 @@ record BootDefaults(
                         executor
                                 ? deferringHandlers.stream().map(ClassUtils::getQualifiedMethodName)
                                 : scheduled.tasksOn(bean),
-                        Stream.of("Spring Integration").filter(user -> !executor && hasIntegration(beans)),
+                        executor ? Stream.<String>empty() : pollers(),
                         // Boot's own beans take it whether or not they will have work for it.
                         Stream.of(beans.getDependentBeans(bean))
                                 .filter(user -> !definedBy(user, beans).startsWith("org.springframework."))
@@ -44,6 +46,14 @@ record BootDefaults(
                 .findFirst()
                 .map(user -> "It is Boot's default, and " + user + " uses it. Name a pool in executors."
                         + (executor ? "default-pool" : "default-scheduler") + " to take over its work.");
+    }
+
+    private Stream<String> pollers() {
+        ClassLoader loader = beans.getBeanClassLoader();
+        return ClassUtils.isPresent(POLLER, loader)
+                ? Stream.of(beans.getBeanNamesForType(ClassUtils.resolveClassName(POLLER, loader), true, false))
+                        .map(name -> "Spring Integration's poller '" + name + "'")
+                : Stream.empty();
     }
 
     /** The class that holds the bean's factory method, or else the bean's own. */
