@@ -6,7 +6,7 @@ package dev.governedexecutors.internal.concurrent;
  */
 public final class StackReserve {
     private static final int FRAMES = 40;
-    private static final int FEW_FRAMES = 10;
+    private static final int FEW_FRAMES = 14;
 
     private StackReserve() {}
 

@@ -12,8 +12,11 @@ import dev.governedexecutors.internal.logging.Log;
 import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.TimingListener;
 import java.util.Arrays;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -168,10 +171,12 @@ final class TaskInvoker extends Padded {
         boolean interrupted = Thread.interrupted();
         try {
             if (task.isDone() && !task.isCancelled()) {
-                task.get();
+                task.get(0, TimeUnit.NANOSECONDS);
             }
         } catch (ExecutionException failed) {
             result.setCaught(requireNonNullElse(failed.getCause(), failed));
+        } catch (TimeoutException | CancellationException movedOn) {
+            // It stands for a series of runs, as those of Spring's triggers do.
         } catch (InterruptedException again) {
             interrupted = true;
         } finally {

@@ -83,9 +83,8 @@ public final class ObservedPoolsAutoConfiguration {
 
         @Bean
         @ConditionalOnClass(name = "org.apache.catalina.Engine")
-        ApplicationListener<ContextRefreshedEvent> governedExecutorsTomcatExecutorCheck(
-                ObjectProvider<ServletContext> servlets) {
-            return new TomcatExecutorCheck(servlets);
+        ApplicationListener<ContextRefreshedEvent> governedExecutorsTomcatExecutorCheck() {
+            return new TomcatExecutorCheck();
         }
 
         @Bean

@@ -7,18 +7,19 @@ import java.util.concurrent.Executor;
 import org.apache.catalina.connector.Connector;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.web.context.WebApplicationContext;
 
 /** Names a pool that Tomcat has as its own executor. Boot gives Tomcat its connectors only as the server starts. */
-record TomcatExecutorCheck(ObjectProvider<ServletContext> servlets)
-        implements ApplicationListener<ContextRefreshedEvent> {
+final class TomcatExecutorCheck implements ApplicationListener<ContextRefreshedEvent> {
     private static final Logger log = LoggerFactory.getLogger(TomcatExecutorCheck.class);
 
     @Override
     public void onApplicationEvent(ContextRefreshedEvent event) {
-        for (Connector connector : TomcatLibrary.connectorsOf(servlets.getIfAvailable())) {
+        ServletContext servlets =
+                event.getApplicationContext() instanceof WebApplicationContext web ? web.getServletContext() : null;
+        for (Connector connector : TomcatLibrary.connectorsOf(servlets)) {
             Executor executor = connector.getProtocolHandler().getExecutor();
             HostedPool pool = executor == null ? null : ExecutorUnwrapper.poolBehind(executor);
             if (pool != null) {
