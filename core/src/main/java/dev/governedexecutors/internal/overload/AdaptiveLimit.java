@@ -145,7 +145,12 @@ public final class AdaptiveLimit {
     }
 
     public void update(Conditions pool, long now) {
+        boolean moreStuck = pool.stuck() > stuck;
         stuck = pool.stuck();
+        // The curve took those tasks for live ones. Only a limit that a collapse has cut is too dear to measure again.
+        if (moreStuck && chosen > ceiling() / 2) {
+            forgetMeasurements();
+        }
         overloaded = pool.overloaded();
         double horizon = Math.max(pool.mean(), (double) pool.horizon());
         liftIfUnneeded(pool.reached(), horizon, now);
@@ -168,10 +173,15 @@ public final class AdaptiveLimit {
             wavesUntil = (double) now + LIFT_AFTER_WAVES * horizon;
             failureLimit.lift();
             moveTo(maxSize);
-            sampler.clear();
-            curve.clear();
-            prober.restart();
+            forgetMeasurements();
         }
+    }
+
+    private void forgetMeasurements() {
+        sampler.clear();
+        curve.clear();
+        prober.restart();
+        measured = false;
     }
 
     /** Returns whether the curve has gained anything. */

@@ -78,6 +78,13 @@ class OverloadSimulationTest {
         assertThat(SteadyOverload.random(seed).score(Model.AT_START)).isGreaterThan(0.75);
     }
 
+    /** In both, the knee is a little below the slots that the stuck tasks leave. */
+    @ParameterizedTest
+    @CsvSource({"5000289, SHARED", "5000012, AT_START"})
+    void theKneeIsFoundAgainOnceTasksHaveProvedToBeStuck(long seed, Model model) {
+        assertThat(SteadyOverload.random(seed).score(model)).isGreaterThan(0.9);
+    }
+
     @ParameterizedTest
     @EnumSource
     void atEightyPercentLoadAlmostNothingIsRefused(TaskTimes times) {
