@@ -216,6 +216,7 @@
             <configuration>
               <sourceDirs>
                 <sourceDir>${project.basedir}/src/test/kotlin</sourceDir>
+                <sourceDir>${project.basedir}/src/test/java</sourceDir>
               </sourceDirs>
               <jvmTarget>17</jvmTarget>
               <args>

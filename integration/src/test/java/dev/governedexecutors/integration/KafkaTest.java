@@ -37,6 +37,7 @@ class KafkaTest {
     private static final int KEYS = 20;
     private static final int POLL = 500;
     private static final int THREADS = 16;
+    private static final boolean BOOT_4_2 = SpringBootVersion.getVersion().compareTo("4.2") > 0;
 
     private static EmbeddedKafkaBroker broker;
 
@@ -126,7 +127,7 @@ class KafkaTest {
             assertThat(second.tasks("orders").failed()).isZero();
         }
         assertThat(handled).containsAll(offsets(0, 800));
-        if (SpringBootVersion.getVersion().compareTo("4.2") > 0) {
+        if (BOOT_4_2) {
             assertThat(handled).as("with await-async-results-on-stop").doesNotHaveDuplicates();
         }
     }
@@ -180,8 +181,13 @@ class KafkaTest {
             until(() -> app.pool("orders").snapshot().tasks().submitted() == 3);
             gate.open();
 
-            until(() -> handled.contains(0L));
-            assertThat(handled).startsWith(1L, 2L, 0L);
+            if (BOOT_4_2) {
+                until(() -> handled.contains(0L));
+                assertThat(handled).startsWith(1L, 2L, 0L);
+            } else {
+                until(() -> topic.committed() == 3);
+                assertThat(handled).as("the failed record is skipped").containsExactly(1L, 2L);
+            }
             assertThat(app.tasks("orders").failed()).isOne();
         }
     }
