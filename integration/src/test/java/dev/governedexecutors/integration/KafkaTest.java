@@ -27,6 +27,7 @@ import org.springframework.context.event.EventListener;
 import org.springframework.kafka.annotation.KafkaListener;
 import org.springframework.kafka.config.KafkaListenerEndpointRegistry;
 import org.springframework.kafka.event.ListenerContainerIdleEvent;
+import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
 import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.kafka.support.Acknowledgment;
 import org.springframework.kafka.test.EmbeddedKafkaBroker;
@@ -63,11 +64,14 @@ class KafkaTest {
         return LongStream.range(from, to).boxed().toList();
     }
 
+    /** The one that polls, which stops a moment after the container around it. */
     private static MessageListenerContainer containerOf(App app) {
-        return app.bean(KafkaListenerEndpointRegistry.class)
-                .getListenerContainers()
-                .iterator()
-                .next();
+        return app.bean(KafkaListenerEndpointRegistry.class).getListenerContainers().stream()
+                .map(outer -> ((ConcurrentMessageListenerContainer<?, ?>) outer)
+                        .getContainers()
+                        .get(0))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The container reports that it is idle only between polls. */
@@ -89,9 +93,9 @@ class KafkaTest {
                 topic.consumer(OrderListener.class, this::handleAfterGate).sources(Idleness.class),
                 "executors.pools.orders.rejection-policy=" + policy,
                 "spring.kafka.listener.idle-event-interval=100ms",
-                "spring.kafka.consumer.properties.max.poll.interval.ms=2000")) {
+                "spring.kafka.consumer.properties.max.poll.interval.ms=4000")) {
             gate.awaitArrivals(THREADS);
-            until(() -> app.bean(Idleness.class).millis.get() > 2_500);
+            until(() -> app.bean(Idleness.class).millis.get() > 4_500);
 
             PoolSnapshot paused = app.pool("orders").snapshot();
             assertThat(paused.active()).isEqualTo(THREADS);
