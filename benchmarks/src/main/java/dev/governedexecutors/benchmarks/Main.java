@@ -13,7 +13,7 @@ public final class Main {
     private static final String USAGE = """
             Usage: java -jar benchmarks/target/benchmarks.jar <suite>... [--docs=docs]
 
-              all          every suite below, in about 50 minutes
+              all          every suite below, in about an hour
               speed        bursts, fan-out, round trip, trickle and refusal, beside the peers
               worst-case   a flood beside another pool's schedule, and busy virtual callers (on Java 21+)
               calls        blocking calls, annotated methods and request rules, beside the peers
@@ -88,7 +88,10 @@ public final class Main {
                 Stream.of(Feature.values()).filter(Feature::isAvailable).toList();
         List<Map<Feature, Jmh.Score>> shapes = new ArrayList<>();
         for (String shape : List.of("3:0", "11:2000")) {
-            shapes.add(new Jmh(Features.class, "burst").with("shape", shape).over("feature", features));
+            shapes.add(new Jmh(Features.class, "burst")
+                    .forks(3)
+                    .with("shape", shape)
+                    .over("feature", features));
         }
         Table table = new Table(
                 List.of("Million submissions a second", "Empty tasks, 3 threads", "Tasks of a few µs, 11 threads"));
