@@ -12,14 +12,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li><b>Measure.</b> Tasks that start while the limit is reached are timed, and give one point of a {@link RunTimeCurve}.
- *       When the run time at a limit is clearly not what it was, the whole curve is forgotten.
+ *       When the run time at a limit is clearly not what it was, or an outage ends, the whole curve is forgotten.
  *   <li><b>Fit.</b> Once the pool is overloaded, the limit goes where a {@link KneeFit} of those points puts the peak. It stays
  *       within a third and a double of the limits that were measured.
- *   <li><b>Probe.</b> The {@link Prober} adds points on either side. The first is at half the limit. Those above it go on for
- *       as long as the limit is low, and are how a recovery is found.
+ *   <li><b>Probe.</b> The {@link Prober} adds points on either side. The first is at half the limit, and is put off while the run
+ *       time meets the {@link Baseline}. Those above the limit go on for as long as it is low, and are how a recovery is found.
  *   <li><b>Halve.</b> In a collapse, a measurement would take too long. So an overloaded pool halves its limit each time that
  *       the tasks in progress have run four times as long as before.
- *   <li><b>Lift.</b> A limit that has long not been reached is forgotten.
+ *   <li><b>Lift.</b> A limit that has long not been reached is forgotten. So is one whose slots are all held by slow tasks from
+ *       before, if the few tasks that start beside those meet the baseline.
  * </ol>
  *
  * <p>A dependency that is merely slow, or down, is as slow at half the limit, so the limit returns to {@code max-size}. One that
@@ -33,11 +34,10 @@ public final class AdaptiveLimit {
     /** Tasks shorter than this share of the horizon are no collapse, whatever they took before. */
     private static final double LEAST_COLLAPSE = 1 / 8.0;
 
-    /**
-     * Only successes are timed, unless none has come for this many run times. A collapse in which every task times out
-     * looks like an outage, and only a lower limit can tell them apart.
-     */
-    private static final int LONG_OUTAGE = 30;
+    /** A point can be the baseline if its variance is under the first, and the curve rises to it by under the second. */
+    private static final double EXACT = 0.01;
+
+    private static final double FLAT = 0.15;
 
     private static final int USUAL_MEMORY = 256;
 
@@ -47,7 +47,10 @@ public final class AdaptiveLimit {
     private static final int LIFT_AFTER_WAVES = 100;
 
     private final int maxSize;
-    private final RunTimeSampler sampler = new RunTimeSampler();
+    private final TrivialTasks trivial = new TrivialTasks();
+    private final Baseline baseline = new Baseline();
+    private final OutageDetector outage = new OutageDetector();
+    private final RunTimeSampler sampler = new RunTimeSampler(trivial);
     private final RunTimeCurve curve = new RunTimeCurve();
     private final Prober prober = new Prober(sampler, curve);
     private final FailureLimit failureLimit = new FailureLimit();
@@ -56,13 +59,17 @@ public final class AdaptiveLimit {
     /** Whether a cohort has ended at the chosen limit since it was chosen. */
     private boolean measured;
 
+    /** Tasks that have started above the limit, one at a time, because nothing else was moving. */
+    private @Nullable Cohort extra;
+
+    private int extraConcurrency;
     private int stuck;
+    private boolean reached;
     private boolean overloaded;
 
     /** The mean run time that a collapse is measured against. */
     private double usualRun;
 
-    private long lastSuccessAt = Long.MIN_VALUE / 2;
     private long neededAt;
 
     /** After a lift: until when a new overload would count as the next wave. Otherwise 0. */
@@ -110,10 +117,15 @@ public final class AdaptiveLimit {
     /** A task starts as one of so many live ones. Returns its place in a cohort, if it is timed. */
     public Cohort.@Nullable Member started(int concurrency, long now) {
         int limit = inForce();
-        if (Math.abs(concurrency - limit) > limit / 16) {
+        if (concurrency > limit + limit / 16) {
+            extra = extra == null ? sampler.newCohort(1, true) : extra;
+            extraConcurrency = concurrency;
+            return extra.isFull() ? null : extra.enrol(now);
+        }
+        if (concurrency < limit - limit / 16) {
             return null;
         }
-        prober.countTask();
+        prober.countTask(trivial.shareOfOthers());
         Cohort probe = prober.inForce();
         if (probe == null) {
             return sampler.enrol(curve.at(limit) == null, now);
@@ -127,21 +139,35 @@ public final class AdaptiveLimit {
      * @return whether to {@link #update} before its slot is filled: it shows that what looked like a hang may be a collapse
      */
     public boolean ended(int concurrency, Cohort.@Nullable Member member, long run, boolean succeeded, long now) {
-        if (member != null && (succeeded || (now - lastSuccessAt) / LONG_OUTAGE > Math.max(run, (long) usualRun))) {
+        // A collapse in which every task times out looks like an outage, and only a lower limit can tell them apart.
+        if (member != null && (succeeded || outage.isLongDown(Math.max((double) run, usualRun), now))) {
             member.ended(run);
         } else if (member != null) {
             member.withdraw();
         }
-        usualRun += succeeded && !overloaded ? ((double) run - usualRun) / USUAL_MEMORY : 0;
-        boolean endsSilence = succeeded && (double) run > COLLAPSE * usualRun && isDown((double) run, now);
-        lastSuccessAt = succeeded ? now : lastSuccessAt;
         failureLimit.record(concurrency, succeeded, overloaded);
+        if (trivial.record(run, succeeded)) {
+            baseline.clear();
+            forgetMeasurements();
+        }
+        if (!succeeded) {
+            outage.failed();
+            return false;
+        }
+        usualRun += overloaded ? 0 : ((double) run - usualRun) / USUAL_MEMORY;
+        if (trivial.includes(run)) {
+            return false;
+        }
+        if (!overloaded && !reached && concurrency < live(limit()) && trivial.cutoff() > 0) {
+            baseline.record(run);
+        }
+        boolean endsSilence = (double) run > COLLAPSE * usualRun && outage.isDown((double) run, now);
+        if (outage.succeeded(trivial.cutoff() * TrivialTasks.MEAN_OVER_CUTOFF, now)) {
+            // If a probe is in force, its limit may be what has ended the failures.
+            moveTo(Math.min(inForce(), chosen));
+            forgetMeasurements();
+        }
         return endsSilence && overloaded;
-    }
-
-    /** With no success for a good part of a run time, the dependency is down, and a lower limit would not help. */
-    private boolean isDown(double run, long now) {
-        return (double) (now - lastSuccessAt) > run / 4;
     }
 
     public void update(Conditions pool, long now) {
@@ -151,11 +177,14 @@ public final class AdaptiveLimit {
         if (moreStuck && chosen > ceiling() / 2) {
             forgetMeasurements();
         }
+        reached = pool.reached();
         overloaded = pool.overloaded();
         double horizon = Math.max(pool.mean(), (double) pool.horizon());
-        liftIfUnneeded(pool.reached(), horizon, now);
-        boolean learnt = measure(pool.mean(), now);
-        learnt |= prober.finish(resting(), ceiling(), now, pool.mean());
+        liftIfUnneeded(horizon, now);
+        double mean = pool.mean() / trivial.shareOfOthers();
+        liftIfExtraTasksAreFast(mean, now);
+        boolean learnt = measure(mean, now);
+        learnt |= prober.finish(resting(), ceiling(), now, mean);
         if (!halveInCollapse(pool.horizon(), now) && learnt && (overloaded || chosen < maxSize)) {
             fitAndProbe();
         }
@@ -166,13 +195,25 @@ public final class AdaptiveLimit {
         sampler.follow(inForce());
     }
 
-    private void liftIfUnneeded(boolean reached, double horizon, long now) {
+    private void liftIfUnneeded(double horizon, long now) {
         if (reached || limit() == maxSize) {
             neededAt = now;
         } else if ((double) (now - neededAt) > liftAfter * horizon) {
             wavesUntil = (double) now + LIFT_AFTER_WAVES * horizon;
             failureLimit.lift();
             moveTo(maxSize);
+            forgetMeasurements();
+        }
+    }
+
+    private void liftIfExtraTasksAreFast(double mean, long now) {
+        if (extra == null || !extra.isFull() || !extra.hasEnded(now, mean)) {
+            return;
+        }
+        Cohort.Result result = extra.result(now);
+        extra = null;
+        if (result.tasks() > 0 && extraConcurrency > resting() && baseline.isMetBy(sampler.estimate(result))) {
+            moveTo(2 * extraConcurrency);
             forgetMeasurements();
         }
     }
@@ -217,7 +258,7 @@ public final class AdaptiveLimit {
             return false;
         }
         double soFar = sampler.meanSoFar(now);
-        if (isDown(soFar, now) || soFar <= Math.max(COLLAPSE * usualRun, LEAST_COLLAPSE * (double) horizon)) {
+        if (outage.isDown(soFar, now) || soFar <= Math.max(COLLAPSE * usualRun, LEAST_COLLAPSE * (double) horizon)) {
             return false;
         }
         usualRun = soFar;
@@ -227,15 +268,21 @@ public final class AdaptiveLimit {
 
     private void fitAndProbe() {
         int limit = resting();
-        if (!measured || prober.isBusy() || curve.at(limit) == null) {
+        Estimate atLimit = curve.at(limit);
+        if (!measured || prober.isBusy() || atLimit == null) {
             return;
+        }
+        if (curve.hasPointBelow(limit)
+                && atLimit.variance() < EXACT
+                && curve.fit(ceiling()).rise(1, limit) < FLAT) {
+            baseline.set(atLimit);
         }
         if (curve.hasSlope()) {
             int best = Math.max(curve.fit(ceiling()).bestLimit(), curve.lowest() / 3);
             moveTo((int) Math.min(best, Math.max(2L * limit, curve.highest())));
         }
         if (resting() == limit) {
-            prober.startIfDue(limit, ceiling(), overloaded);
+            prober.startIfDue(limit, ceiling(), overloaded, baseline.isMetBy(atLimit));
         }
     }
 
@@ -244,6 +291,7 @@ public final class AdaptiveLimit {
         if (next != chosen) {
             chosen = next;
             measured = false;
+            extra = null;
             prober.cancel();
         }
     }

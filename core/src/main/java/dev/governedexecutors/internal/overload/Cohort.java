@@ -1,6 +1,7 @@
 package dev.governedexecutors.internal.overload;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -11,14 +12,13 @@ public final class Cohort {
     /** A task that has run this many means is not waited for. */
     private static final int PATIENCE = 16;
 
-    /** No run time counts as less than this share of the mean, or a delay that only cache hits feel would look large. */
-    private static final double SHORTEST = 1 / 16.0;
-
     private final int limit;
     private final int size;
+    private final TrivialTasks trivial;
     private final List<Member> members = new ArrayList<>();
     private int running;
     private long lastStart;
+    private int endedTrivial;
     private long timeRun;
     private double disturbance;
 
@@ -35,6 +35,7 @@ public final class Cohort {
         void ended(long nanos) {
             run = Math.max(1, nanos);
             timeRun += run;
+            endedTrivial += trivial.includes(run) ? 1 : 0;
             running--;
         }
 
@@ -54,9 +55,11 @@ public final class Cohort {
      */
     record Result(int tasks, double mean, double meanLog, double variance, double unfinished, double disturbance) {}
 
-    Cohort(int limit, int size) {
+    /** @param timed how many tasks it needs, apart from trivial ones */
+    Cohort(int limit, int timed, TrivialTasks trivial) {
         this.limit = limit;
-        this.size = size;
+        this.size = trivial.tasksFor(timed);
+        this.trivial = trivial;
     }
 
     int limit() {
@@ -77,7 +80,7 @@ public final class Cohort {
 
     /** Another limit is in force, which may slow or speed the tasks that still run. */
     void disturb(int otherLimit) {
-        double share = (double) running / Math.max(1, members.size());
+        double share = (double) running / Math.max(1, members.size() - endedTrivial);
         // A higher limit fills at once, but a lower one takes effect only as those same tasks end.
         double change =
                 otherLimit > limit ? Math.log((double) otherLimit / limit) : Math.log((double) limit / otherLimit) / 4;
@@ -86,7 +89,7 @@ public final class Cohort {
 
     /** Whether only tasks far longer than the others still run. */
     boolean hasMostlyEnded(long now) {
-        int ended = members.size() - running;
+        int ended = members.size() - running - endedTrivial;
         return isFull()
                 && (running == 0 || (running < ended && (double) (now - lastStart) > 1.25 * (double) timeRun / ended));
     }
@@ -109,21 +112,18 @@ public final class Cohort {
 
     /** Each task that still runs is taken to end now. */
     Result result(long now) {
-        double[] times = times(now);
-        double mean = 0;
-        for (double time : times) {
-            mean += time / times.length;
-        }
-        double meanLog = 0;
+        double[] all = times(now);
+        double mean = Arrays.stream(all).average().orElse(0);
+        double[] logs =
+                Arrays.stream(trivial.withoutTrivial(all)).map(Math::log).toArray();
         double variance = 0;
-        for (int i = 0; i < times.length; i++) {
-            times[i] = Math.log(Math.max(times[i], SHORTEST * mean));
-            meanLog += times[i] / times.length;
+        for (int i = 1; i < logs.length; i++) {
             // Differences between neighbours show the noise, and hardly show a change in the middle of the cohort.
-            variance += i == 0 ? 0 : Math.pow(times[i] - times[i - 1], 2) / (2 * (times.length - 1));
+            variance += Math.pow(logs[i] - logs[i - 1], 2) / (2 * (logs.length - 1));
         }
+        double meanLog = Arrays.stream(logs).average().orElse(0);
         return new Result(
-                times.length, mean, meanLog, variance, (double) running / Math.max(1, times.length), disturbance);
+                logs.length, mean, meanLog, variance, (double) running / Math.max(1, logs.length), disturbance);
     }
 
     private double[] times(long now) {

@@ -6,7 +6,7 @@ package dev.governedexecutors.internal.overload;
  * those which succeed. Bad input fails at any concurrency, and an outage leaves no successes to compare with.
  *
  * <p>The limit goes to just under where the tasks failed. While the pool is overloaded, it rises again by steps that
- * double, and the sign takes the last step back.
+ * triple, and the sign takes the last step back.
  */
 final class FailureLimit {
     private static final int NONE = Integer.MAX_VALUE;
@@ -81,7 +81,7 @@ final class FailureLimit {
             successes.clear();
         }
         if (limit != NONE && --tasksBeforeRise <= 0 && overloaded && concurrency >= limit) {
-            lastStep = Math.max(2 * lastStep, 1 + limit / 16);
+            lastStep = Math.max(3 * lastStep, 1 + limit / 16);
             limit += lastStep;
             tasksBeforeRise = (long) limit + LEAST_FAILURES + LEAST_SUCCESSES;
         }

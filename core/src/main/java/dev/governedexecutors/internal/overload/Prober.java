@@ -11,6 +11,7 @@ final class Prober {
     private static final double STEP_A_DEVIATION = 0.35;
 
     private static final double LEAST_STEP = 0.05;
+    private static final double LONGEST_STEP = Math.log(2);
 
     /** An upward probe is large enough that the rise which it expects is this many squared standard errors. */
     private static final double CLARITY = 7;
@@ -19,19 +20,27 @@ final class Prober {
     private static final double FLAT = 0.6;
 
     /**
-     * The share of results that upward probes may cost. Most incidents are short, so it starts high and falls each time. It
-     * stays higher where a recovery would bring more.
+     * The share of results that upward probes may cost. Most incidents are short, so it starts high and fades with the tasks
+     * since the change. It stays higher where a recovery would bring more.
      */
-    private static final double FIRST_BUDGET = 0.12;
+    private static final double FIRST_BUDGET = 0.7;
 
     private static final double LEAST_BUDGET = 0.012;
-    private static final double BUDGET_FALL = 0.8;
+    private static final double BUDGET_TASKS = 600;
     private static final int LEAST_RUN_TIMES_BETWEEN = 20;
 
     /** Downward probes only sharpen the curve, so the pause after each doubles. It is in sizes of that probe. */
     private static final int FIRST_PAUSE = 4;
 
     private static final int LONGEST_PAUSE = 200;
+
+    /** While the run time meets the baseline, downward probes wait until this many tasks a slot have run since the change. */
+    private static final int PAUSE_AT_BASELINE = 100;
+
+    private static final int LEAST_SLOTS_FOR_PAUSE = 16;
+
+    /** If halving the limit may take this much off the logarithm of the run time, a downward probe goes that far. */
+    private static final double STEEP = 0.4;
 
     private final RunTimeSampler sampler;
     private final RunTimeCurve curve;
@@ -41,10 +50,14 @@ final class Prober {
     /** An upward probe that was flat, and that the next must confirm. */
     private @Nullable Estimate flat;
 
-    private long tasks;
-    private long upAt;
-    private long downAt;
-    private double budget = FIRST_BUDGET;
+    /** Since the last change. */
+    private double tasks;
+
+    /** Those that have started during the present probe, and during the flat one that it is to confirm. */
+    private double spent;
+
+    private double upAt;
+    private double downAt;
     private int pause = FIRST_PAUSE;
 
     Prober(RunTimeSampler sampler, RunTimeCurve curve) {
@@ -52,8 +65,10 @@ final class Prober {
         this.curve = curve;
     }
 
-    void countTask() {
-        tasks++;
+    /** @param weight the chance that it is not trivial */
+    void countTask(double weight) {
+        tasks += weight;
+        spent += inForce() == null ? 0 : weight;
     }
 
     /** The probe whose limit is in force, if any. A change of limit would slow or speed its tasks, so it lasts until most have ended. */
@@ -74,29 +89,29 @@ final class Prober {
     /** Nothing is known any longer. */
     void restart() {
         cancel();
+        tasks = 0;
         upAt = 0;
         downAt = 0;
-        budget = FIRST_BUDGET;
         pause = FIRST_PAUSE;
     }
 
-    void startIfDue(int limit, int ceiling, boolean overloaded) {
-        double step = Math.exp(Math.max(LEAST_STEP, STEP_A_DEVIATION * Math.sqrt(sampler.variance())));
+    void startIfDue(int limit, int ceiling, boolean overloaded, boolean atBaseline) {
+        double deviations = STEP_A_DEVIATION * Math.sqrt(sampler.variance());
+        double step = Math.exp(Math.min(LONGEST_STEP, Math.max(LEAST_STEP, deviations)));
         mostlyEnded = false;
-        boolean mayFall = overloaded && limit > 1;
+        spent = flat == null ? 0 : spent;
+        boolean trusted = atBaseline && tasks < (double) PAUSE_AT_BASELINE * Math.max(limit, LEAST_SLOTS_FOR_PAUSE);
+        boolean mayFall = overloaded && limit > 1 && !trusted;
         if (mayFall && !curve.hasPointBelow(limit)) {
-            startBelow(limit / 2, true);
+            probe = sampler.newCohort(limit / 2, true);
         } else if (limit < ceiling && tasks >= upAt) {
             int higher = (int) Math.min(ceiling, Math.max(limit + 1, Math.round(limit * step)));
-            double forNoise = CLARITY * sampler.variance() / Math.pow(expectedRise(limit, higher, ceiling), 2);
-            probe = new Cohort(higher, (int) Math.max(higher, Math.min(forNoise, RunTimeSampler.MOST_FOR_NOISE)));
+            probe = sampler.newCohort(
+                    higher, CLARITY * sampler.variance() / Math.pow(expectedRise(limit, higher, ceiling), 2));
         } else if (mayFall && tasks >= downAt) {
-            startBelow((int) Math.max(1, Math.min(limit - 1, Math.round(limit / step))), false);
+            int near = (int) Math.max(1, Math.min(limit - 1, Math.round(limit / step)));
+            probe = sampler.newCohort(curve.fit(ceiling).rise(limit / 2, limit) > STEEP ? limit / 2 : near, false);
         }
-    }
-
-    private void startBelow(int lower, boolean first) {
-        probe = new Cohort(lower, sampler.cohortSize(lower, first));
     }
 
     /** At least the rise at which the higher limit would gain nothing. */
@@ -131,14 +146,14 @@ final class Prober {
             } else {
                 flat = null;
                 curve.add(cohort.limit(), both);
-                upAt = tasks
-                        + (long) Math.max(
-                                LEAST_RUN_TIMES_BETWEEN * limit, result.tasks() * Math.expm1(expected) / budget);
+                double budget = LEAST_BUDGET * (1 + Math.log((double) ceiling / limit))
+                        + FIRST_BUDGET * Math.exp(-tasks / BUDGET_TASKS);
+                double lost = spent * Math.expm1(expected);
+                upAt = tasks + Math.max(LEAST_RUN_TIMES_BETWEEN * limit, lost / budget);
             }
-            budget = Math.max(LEAST_BUDGET * (1 + Math.log((double) ceiling / limit)), budget * BUDGET_FALL);
         } else {
             curve.add(cohort.limit(), seen);
-            downAt = tasks + (long) pause * result.tasks();
+            downAt = tasks + pause * result.tasks();
             pause = Math.min(LONGEST_PAUSE, 2 * pause);
         }
         return true;

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Groups the tasks that start at the limit into cohorts, and turns each into an {@link Estimate}, in order. */
 final class RunTimeSampler {
     private static final int LEAST_COHORT = 4;
-    static final int MOST_FOR_NOISE = 100;
+    private static final int MOST_FOR_NOISE = 100;
 
     /** A cohort has enough tasks for an error of about 18%. The first at a limit is smaller, since it may be a poor limit. */
     private static final int TASKS_A_VARIANCE = 30;
@@ -20,6 +20,7 @@ final class RunTimeSampler {
     private static final int MOST_PENDING = 64;
     private static final int VARIANCE_MEMORY = 200;
 
+    private final TrivialTasks trivial;
     private final Deque<Cohort> pending = new ArrayDeque<>();
     private @Nullable Cohort open;
     private long nextOpensAt;
@@ -29,6 +30,10 @@ final class RunTimeSampler {
     private double variance = 1;
     private int varianceWeight = LEAST_COHORT;
 
+    RunTimeSampler(TrivialTasks trivial) {
+        this.trivial = trivial;
+    }
+
     /** Of the logarithm of one run time. */
     double variance() {
         return variance;
@@ -37,7 +42,7 @@ final class RunTimeSampler {
     /** @param first whether nothing is known of the limit yet */
     Cohort.@Nullable Member enrol(boolean first, long now) {
         if (open == null && now >= nextOpensAt && pending.size() < MOST_PENDING) {
-            Cohort next = new Cohort(limit, cohortSize(limit, first));
+            Cohort next = newCohort(limit, first);
             pending.add(next);
             open = next;
             nextOpensAt = now + LEAST_INTERVAL;
@@ -51,9 +56,14 @@ final class RunTimeSampler {
         return member;
     }
 
-    int cohortSize(int atLimit, boolean first) {
-        double forNoise = Math.min(MOST_FOR_NOISE, (first ? FIRST_TASKS_A_VARIANCE : TASKS_A_VARIANCE) * variance);
-        return Math.max(Math.max(LEAST_COHORT, atLimit), (int) forNoise);
+    Cohort newCohort(int atLimit, boolean first) {
+        double forNoise = (first ? FIRST_TASKS_A_VARIANCE : TASKS_A_VARIANCE) * variance;
+        return newCohort(atLimit, Math.max(LEAST_COHORT, forNoise));
+    }
+
+    /** One that times a task for each slot, or more if the noise calls for that many. */
+    Cohort newCohort(int atLimit, double forNoise) {
+        return new Cohort(atLimit, Math.max(atLimit, (int) Math.min(forNoise, MOST_FOR_NOISE)), trivial);
     }
 
     /** Hears which limit is in force. */
@@ -70,10 +80,13 @@ final class RunTimeSampler {
         pending.clear();
     }
 
-    /** See {@link Cohort#meanSoFar}. It is of the oldest cohort that has yet to end. */
+    /** The highest {@link Cohort#meanSoFar} of those at this limit or a higher one that have yet to end. */
     double meanSoFar(long now) {
-        Cohort oldest = pending.peek();
-        return oldest == null ? 0 : oldest.meanSoFar(now);
+        double highest = 0;
+        for (Cohort cohort : pending) {
+            highest = cohort.limit() < limit ? highest : Math.max(highest, cohort.meanSoFar(now));
+        }
+        return highest;
     }
 
     /** Takes the oldest cohort, if it has ended. */

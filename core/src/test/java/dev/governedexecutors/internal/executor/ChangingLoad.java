@@ -25,7 +25,9 @@ record ChangingLoad(Kind kind, int threads, int capacity, TaskTimes times, Simul
         /** An outage near full load, with clients that try once more. */
         RETRIES,
         /** An overload in which a share of the tasks fail, whatever the limit. */
-        BAD_INPUT;
+        BAD_INPUT,
+        /** A knee that moves, behind a cache that answers half to nine tenths of the tasks. */
+        CACHE_HITS;
 
         boolean recovers() {
             return name().endsWith("RECOVERS");
@@ -93,6 +95,12 @@ record ChangingLoad(Kind kind, int threads, int capacity, TaskTimes times, Simul
                 case COLD_START -> coldStart();
                 case MOVING_KNEE -> movingKnee();
                 case SHIFTING_MIX -> shiftingMix();
+                case CACHE_HITS -> {
+                    double hits = random.nextDouble(0.5, 0.9);
+                    yield movingKnee().stream()
+                            .map(phase -> phase.withHits(hits))
+                            .toList();
+                }
                 case WAVES -> waves();
                 case RETRIES ->
                     incident(0.9, Health.failing(1, logUniform(random, 0.1, 30)), random.nextDouble(30, 200));

@@ -91,6 +91,32 @@ class ChangingLoadTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"0.6, FIXED", "0.9, FIXED", "0.6, LOG_NORMAL", "0.9, LOG_NORMAL"})
+    void cacheHitsDoNotHideTheKnee(double hits, TaskTimes times) {
+        List<Phase> phases = List.of(
+                new Phase(100, 20, Health.WELL, times).withHits(hits),
+                new Phase(500, 20, Health.thrashing(8, 2), times).withHits(hits));
+        Simulation simulation = new Simulation(1, 100_000_000, phases, Model.SHARED, Clients.SUBMIT, 20, 0);
+
+        assertThat(meanLimit(simulation.run(simulation.governed(40, 400, 10)))).isBetween(7.0, 10.0);
+    }
+
+    /** Each delivered under 90% of the plain pool's results, in the way that is named. */
+    @ParameterizedTest
+    @CsvSource({
+        "a collapse behind one long task went unseen, THRASHES_AND_RECOVERS, 199",
+        "slow tasks from before held every slot, THRASHES_AND_RECOVERS, 162",
+        "the end of an outage was taken for a knee, RETRIES, 514"
+    })
+    void aRecoveryDoesNotLeaveTheLimitLow(String fault, ChangingLoad.Kind kind, long seed) {
+        ChangingLoad load = ChangingLoad.random(kind, seed);
+
+        assertThat((double) load.governed().inTime().length / load.plain().inTime().length)
+                .as(fault)
+                .isGreaterThan(0.95);
+    }
+
+    @ParameterizedTest
     @CsvSource({"SUBMIT, 20", "CALL, 20", "SUBMIT, 8"})
     void aDependencyThatFailsFastAboveTenCallsGetsTen(Clients clients, double rate) {
         Simulation.Result result = through(Health.failingAbove(10), rate, clients);

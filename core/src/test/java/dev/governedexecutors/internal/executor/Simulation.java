@@ -26,10 +26,19 @@ record Simulation(
      *
      * @param rate arrivals in one mean run time
      * @param size what the tasks' times are multiplied by
+     * @param hits the share of cache hits among all tasks. They come on top of the rate, and do not use the dependency
      */
-    record Phase(double length, double rate, Health health, TaskTimes times, double size) {
+    record Phase(double length, double rate, Health health, TaskTimes times, double size, double hits) {
+        Phase(double length, double rate, Health health, TaskTimes times, double size) {
+            this(length, rate, health, times, size, 0);
+        }
+
         Phase(double length, double rate, Health health, TaskTimes times) {
             this(length, rate, health, times, 1);
+        }
+
+        Phase withHits(double share) {
+            return new Phase(length, rate, health, times, size, share);
         }
     }
 
@@ -103,10 +112,14 @@ record Simulation(
             for (Phase phase : phases) {
                 dependency.become(phase.health());
                 double end = start + phase.length();
-                for (double at = start; (at += random.nextExponential() / phase.rate()) < end; ) {
+                double rate = phase.rate() / (1 - phase.hits());
+                for (double at = start; (at += random.nextExponential() / rate) < end; ) {
                     pool.clock.advanceTo(nanos(at));
                     offered.add(at);
-                    send(at, nanos(phase.size() * phase.times().draw(random)), clients == Clients.SUBMIT_AND_RETRY);
+                    Consumer<Consumer<Boolean>> call = phase.hits() > 0 && random.nextDouble() < phase.hits()
+                            ? this::hitCache
+                            : callOf(nanos(phase.size() * phase.times().draw(random)));
+                    send(at, call, clients == Clients.SUBMIT_AND_RETRY);
                     for (; sampled < at; sampled++) {
                         limits.add(pool.limit());
                     }
@@ -123,9 +136,17 @@ record Simulation(
                     limits.build().toArray());
         }
 
-        private void send(double at, long size, boolean mayRetry) {
+        private void hitCache(Consumer<Boolean> reply) {
+            pool.clock.at(pool.clock.now() + nanos(0.001), () -> reply.accept(true));
+        }
+
+        private Consumer<Consumer<Boolean>> callOf(long size) {
+            return reply -> dependency.call(size, reply);
+        }
+
+        private void send(double at, Consumer<Consumer<Boolean>> call, boolean mayRetry) {
             boolean[] served = {false};
-            Consumer<Consumer<Boolean>> work = end -> dependency.call(size, succeeded -> {
+            Consumer<Consumer<Boolean>> work = end -> call.accept(succeeded -> {
                 double latency = (double) pool.clock.now() / (double) meanNanos - at;
                 served[0] = succeeded && latency <= patience;
                 if (served[0]) {
@@ -146,7 +167,7 @@ record Simulation(
             if (mayRetry) {
                 pool.clock.at(nanos(at + patience), () -> {
                     if (!served[0]) {
-                        send(at + patience, size, false);
+                        send(at + patience, call, false);
                     }
                 });
             }

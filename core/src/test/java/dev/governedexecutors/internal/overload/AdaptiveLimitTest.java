@@ -78,6 +78,19 @@ class AdaptiveLimitTest {
     }
 
     @Test
+    void anOverloadAtTheRunTimeOfQuietTimesCostsNoRoundAtFirst() {
+        overloaded = false;
+        update(false, RUN);
+        for (int i = 0; i < 200; i++) {
+            adaptive.ended(5, adaptive.started(5, now), RUN, true, now += RUN);
+        }
+        overloaded = true;
+
+        assertThat(rounds(90, calls -> 1)).containsOnly(40);
+        assertThat(rounds(20, calls -> 1)).contains(20);
+    }
+
+    @Test
     void aDependencyThatSlowsForEveryoneGetsItsWholeSizeBack() {
         rounds(50, calls -> 1);
         rounds(6, calls -> 10);
