@@ -1,11 +1,8 @@
 package dev.governedexecutors;
 
 import java.time.Duration;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Why a pool did not serve a task. Every exception that a pool throws to a submitter, or fails a future with on its
@@ -15,8 +12,9 @@ public interface Refusal {
 
     /** The outermost refusal among that exception and its causes. Futures and libraries often wrap one. */
     static Optional<Refusal> in(Throwable failure) {
-        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
-        for (Throwable link = failure; link != null && seen.add(link); link = link.getCause()) {
+        // The bound ends a cycle of causes, and a getCause that makes a new exception each time.
+        Throwable link = failure;
+        for (int depth = 0; link != null && depth < 64; depth++, link = link.getCause()) {
             if (link instanceof Refusal refusal) {
                 return Optional.of(refusal);
             }

@@ -47,7 +47,7 @@ final class Calls {
     }
 
     <T extends @Nullable Object, X extends Throwable> T call(CheckedSupplier<T, X> body, TaskOptions options) throws X {
-        noteCall();
+        checkKindOnFirstCall();
         HeldSlot last = HeldSlot.innermostOrSpare();
         HeldSlot held = last != null && last.isInUse() ? last : null;
         if (HeldSlot.holds(held, limiter, options.key())) {
@@ -79,7 +79,7 @@ final class Calls {
 
     /** See {@link HostedPool#acquire}. */
     Permit acquire(TaskOptions options) {
-        noteCall();
+        checkKindOnFirstCall();
         HeldSlot held = HeldSlot.innermost();
         PermitSlot slot = new PermitSlot();
         if (!limiter.tryStart(slot.ticketFor(options), options, slot)) {
@@ -133,8 +133,7 @@ final class Calls {
     /** @param context gives the context for a body that has to wait */
     <T extends @Nullable Object> CompletableFuture<T> callAsync(
             CheckedSupplier<?, ?> body, TaskOptions options, Supplier<CapturedContext> context) {
-        noteCall();
-
+        checkKindOnFirstCall();
         TaskFuture<T> future = newFuture(body, options);
         AsyncCall call = (AsyncCall) future.ticket();
         if (limiter.tryStart(call, options, call.slot())) {
@@ -195,8 +194,8 @@ final class Calls {
         return settings.maxWait() < Ticker.NEVER ? settings.maxWait() : DEFAULT_PATIENCE;
     }
 
-    /** Throws if the pool is of a kind that takes none. */
-    private void noteCall() {
+    /** Throws if the pool is of a kind that takes no calls. */
+    private void checkKindOnFirstCall() {
         if (hadCalls) {
             return;
         }

@@ -11,6 +11,10 @@ final class Continuations {
         // The JDK's stages have a common base below ForkJoinTask, which the tasks of supplyAsync and runAsync lack.
         return task instanceof CompletableFuture.AsynchronousCompletionTask
                 ? task instanceof ForkJoinTask<?> && task.getClass().getSuperclass() != ForkJoinTask.class
-                : task.getClass().getName().startsWith("kotlinx.coroutines.");
+                : isCoroutine(task);
+    }
+
+    static boolean isCoroutine(Object task) {
+        return task.getClass().getName().startsWith("kotlinx.coroutines.");
     }
 }

@@ -63,9 +63,8 @@ final class PoolReading {
         EffectiveSettings settings = view.settings();
         PoolSnapshot.Tasks tasks = view.tasks();
         boolean evicts = settings.policy() == RejectionPolicy.DISCARD_OLDEST;
-        // A queue is over its capacity only where the pool has chosen to take more, as it does for a Kafka poll.
         boolean fullByDesign = evicts
-                || view.queued() > settings.capacity()
+                || view.hasBacklogOfFollowUps()
                 || settings.policy() == RejectionPolicy.BLOCK
                 || settings.policy() == RejectionPolicy.CALLER_RUNS;
         return new Sample(

@@ -89,7 +89,7 @@ class Task extends Ticket {
         Object original = original();
         return super.isDroppable()
                 && !(original instanceof CompletableFuture.AsynchronousCompletionTask)
-                && !Continuations.include(original)
+                && !Continuations.isCoroutine(original)
                 && original.getClass() != COMPLETION_WRAPPER;
     }
 

@@ -99,7 +99,12 @@ public final class LimiterView {
         return oldest == null ? Ticker.NEVER : oldest.acceptedAt();
     }
 
-    /** Likewise, counting also the tickets that have a slot and wait for a runner. */
+    /** Whether follow-ups have taken the queue beyond its capacity, as a Kafka poll does. */
+    public boolean hasBacklogOfFollowUps() {
+        return queued() > settings().capacity() && state.queue.oldest() instanceof Ticket oldest && oldest.isFollowUp();
+    }
+
+    /** Like {@link #oldestQueuedAt}, but counting also the tickets that have a slot and wait for a runner. */
     public long oldestWaitingAt() {
         return Math.min(oldestQueuedAt(), state.allocator.oldestGrantedAt());
     }

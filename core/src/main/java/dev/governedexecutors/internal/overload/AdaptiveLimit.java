@@ -158,11 +158,11 @@ public final class AdaptiveLimit {
         if (trivial.includes(run)) {
             return false;
         }
-        if (!overloaded && !reached && concurrency < live(limit()) && trivial.cutoff() > 0) {
+        if (!overloaded && !reached && concurrency < live(limit()) && trivial.usualRun() > 0) {
             baseline.record(run);
         }
         boolean endsSilence = (double) run > COLLAPSE * usualRun && outage.isDown((double) run, now);
-        if (outage.succeeded(trivial.cutoff() * TrivialTasks.MEAN_OVER_CUTOFF, now)) {
+        if (outage.succeeded(trivial.usualRun(), now)) {
             // If a probe is in force, its limit may be what has ended the failures.
             moveTo(Math.min(inForce(), chosen));
             forgetMeasurements();
@@ -258,7 +258,8 @@ public final class AdaptiveLimit {
             return false;
         }
         double soFar = sampler.meanSoFar(now);
-        if (outage.isDown(soFar, now) || soFar <= Math.max(COLLAPSE * usualRun, LEAST_COLLAPSE * (double) horizon)) {
+        double usual = Math.max(usualRun, trivial.usualRun() * trivial.shareOfOthers());
+        if (outage.isDown(soFar, now) || soFar <= Math.max(COLLAPSE * usual, LEAST_COLLAPSE * (double) horizon)) {
             return false;
         }
         usualRun = soFar;
@@ -272,8 +273,7 @@ public final class AdaptiveLimit {
         if (!measured || prober.isBusy() || atLimit == null) {
             return;
         }
-        if (curve.hasPointBelow(limit)
-                && atLimit.variance() < EXACT
+        if (chosen == maxSize && curve.size() > 2 && atLimit.variance() < EXACT
                 && curve.fit(ceiling()).rise(1, limit) < FLAT) {
             baseline.set(atLimit);
         }

@@ -66,6 +66,10 @@ final class RunTimeCurve {
         return points.size() > 1;
     }
 
+    int size() {
+        return points.size();
+    }
+
     int lowest() {
         return points.firstKey();
     }

@@ -7,8 +7,8 @@ import java.util.Arrays;
  * would hide the run times of the others, so they are left out of every measurement.
  */
 final class TrivialTasks {
-    /** A task is trivial if the mean is this many times longer. */
-    static final int MEAN_OVER_CUTOFF = 32;
+    /** A task is trivial if the mean of the others is this many times longer. */
+    private static final int MEAN_OVER_CUTOFF = 100;
 
     /** The mean is taken over blocks of this many successes, or more if that many would have too few others among them. */
     private static final int BLOCK = 64;
@@ -24,7 +24,7 @@ final class TrivialTasks {
     private static final double RARE = 0.05;
 
     /** The cutoff falls at once but rises slowly, so that healthy tasks do not look trivial after a collapse. */
-    private static final double MOST_RISE = 1.4;
+    private static final double MOST_RISE = 1.15;
 
     private static final double MOST_SHARE = 0.99;
 
@@ -53,7 +53,7 @@ final class TrivialTasks {
         }
         // In an outage only the trivial tasks succeed.
         if (typical || !sawFailure) {
-            double wanted = sum / count / MEAN_OVER_CUTOFF;
+            double wanted = sum / (typical ? others : count) / MEAN_OVER_CUTOFF;
             double seen = Math.min(MOST_SHARE, 1 - (double) others / count);
             share = !typical ? 0 : share + (seen - share) / (common ? 8 : 2);
             cutoff = cutoff == 0 ? wanted : Math.min(wanted, cutoff * MOST_RISE);
@@ -71,9 +71,9 @@ final class TrivialTasks {
         return (double) run < cutoff;
     }
 
-    /** In nanoseconds; 0 until some tasks have ended. */
-    double cutoff() {
-        return cutoff;
+    /** A recent mean run time of the other tasks, which is slow to follow a collapse; 0 until some tasks have ended. */
+    double usualRun() {
+        return cutoff * MEAN_OVER_CUTOFF;
     }
 
     /** Those of some run times that are not trivial. */

@@ -75,6 +75,18 @@ class FindingsTest extends OnAFakeClock {
     }
 
     @Test
+    void aQueueThatStaysOverItsCapacityAfterAShrinkIsSaturation() {
+        GovernedExecutor pool = start(sized(1, 50));
+        occupy(pool, 1);
+        for (int i = 0; i < 20; i++) {
+            pool.execute(NOTHING);
+        }
+        pool.reconfigure(settings -> settings.queueCapacity(10));
+
+        assertThat(after(7, pool)).contains(SATURATED);
+    }
+
+    @Test
     void aPoolThatTurnsWorkAwayIsSaturatedUntilThatStops() throws Exception {
         GovernedExecutor pool = start(sized(2, 0));
         Hold hold = occupy(pool, 2);

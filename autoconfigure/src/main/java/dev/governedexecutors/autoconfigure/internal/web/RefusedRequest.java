@@ -3,14 +3,12 @@ package dev.governedexecutors.autoconfigure.internal.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.governedexecutors.Refusal;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -25,22 +23,29 @@ import org.springframework.http.MediaType;
 record RefusedRequest(Refusal refusal, List<Throwable> nameable) {
     static final HttpStatus STATUS = HttpStatus.SERVICE_UNAVAILABLE;
 
+    private static final int MOST_CAUSES = 100;
+
     /** Null if the failure has nothing to do with a refusal. */
     static @Nullable RefusedRequest in(Throwable failure) {
-        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        List<Throwable> nameable = new ArrayList<>();
-        Refusal refusal = null;
-        Throwable link = failure;
-        for (; link != null && seen.add(link); link = link.getCause()) {
-            // Spring's executor adapters and Reactor wrap a refusal in a RejectedExecutionException of their own.
-            if (refusal == null && (link instanceof Refusal || link instanceof RejectedExecutionException)) {
-                nameable.add(link);
-                refusal = link instanceof Refusal found ? found : null;
-            }
-        }
+        return Refusal.in(failure)
+                .map(refusal -> new RefusedRequest(refusal, nameable(failure)))
+                .orElse(null);
+    }
+
+    private static List<Throwable> nameable(Throwable failure) {
+        List<Throwable> causes = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .toList();
         // Before it calls a handler, Spring lists all causes; with a cycle it would do so until the heap is gone.
-        boolean cyclic = link != null;
-        return refusal == null ? null : new RefusedRequest(refusal, cyclic ? List.of() : nameable);
+        if (causes.size() == MOST_CAUSES) {
+            return List.of();
+        }
+        int wrappers = (int)
+                causes.stream().takeWhile(cause -> !(cause instanceof Refusal)).count();
+        // Spring's executor adapters and Reactor wrap a refusal in a RejectedExecutionException of their own.
+        return causes.subList(0, wrappers + 1).stream()
+                .filter(cause -> cause instanceof Refusal || cause instanceof RejectedExecutionException)
+                .toList();
     }
 
     Map<String, String> headers() {
