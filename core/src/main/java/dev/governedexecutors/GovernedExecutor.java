@@ -112,7 +112,7 @@ public interface GovernedExecutor extends ExecutorService, PoolView, AutoCloseab
      */
     int suspend();
 
-    /** Takes work again after {@link #suspend()}. Does nothing in any other state. */
+    /** Takes work again after {@link #suspend()}. It also ends a scheduler's wind-down, and does nothing after a shutdown. */
     void resume();
 
     /**

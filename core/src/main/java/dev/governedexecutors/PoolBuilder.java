@@ -67,7 +67,7 @@ public final class PoolBuilder extends SettingsBuilder<PoolBuilder> {
         HostedPool pool = Pools.start(settings, threadFactory, host);
         try {
             onBuilt.accept(pool);
-        } catch (RuntimeException refused) {
+        } catch (Throwable refused) {
             pool.terminate();
             throw refused;
         }

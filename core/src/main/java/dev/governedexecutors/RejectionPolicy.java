@@ -6,9 +6,12 @@ public enum RejectionPolicy {
     ABORT,
     /** Run the task on the submitting thread. Throws on an event-loop thread; blocks inside a transaction. */
     CALLER_RUNS,
-    /** Drop the task and fail its future. Throws if that future is out of the pool's reach. */
+    /** Refuse the task quietly, by failing its future. Throws if that future is out of the pool's reach. */
     DISCARD,
-    /** Drop the task that has waited longest, and queue this one. Throws if there is none that can be dropped. */
+    /**
+     * Drop the oldest task of the lowest priority, and queue this one. Throws if there is none that can be dropped, or if that
+     * one outranks this.
+     */
     DISCARD_OLDEST,
     /** Wait up to {@code block-timeout} for room. Throws on an event-loop thread. A task from the pool's own worker does not wait, and is queued beyond the capacity. */
     BLOCK;

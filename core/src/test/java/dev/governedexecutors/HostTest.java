@@ -4,6 +4,7 @@ import static dev.governedexecutors.Refusal.Reason.QUEUE_FULL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.governedexecutors.spi.FindingLog;
 import dev.governedexecutors.spi.PoolHost;
 import dev.governedexecutors.spi.ThreadContext;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
 
@@ -180,5 +182,34 @@ class HostTest extends PoolTestBase {
         assertThat(addsUp(pool).tasks().callerRan()).isEqualTo(2);
         pool.shutdown();
         refused(Refusal.Reason.SHUTDOWN, () -> pool.execute(NOTHING));
+    }
+
+    @Test
+    void aPoolIsShutDownWhateverItsListenerThrows() {
+        AtomicReference<GovernedExecutor> built = new AtomicReference<>();
+
+        assertThatThrownBy(() -> builder()
+                        .onBuilt(pool -> {
+                            built.set(pool);
+                            throw new LinkageError("No registry.");
+                        })
+                        .build())
+                .isInstanceOf(LinkageError.class);
+
+        assertThat(built.get().isShutdown()).isTrue();
+    }
+
+    @Test
+    void aStackIsDescribedByTheCallerOfThePoolsOwnMethods() {
+        List<StackTraceElement> stack = Stream.of(
+                        "java.lang.Object",
+                        Invocations.class.getName(),
+                        PoolView.class.getName(),
+                        GovernedExecutor.class.getName(),
+                        "com.example.Ledger")
+                .map(type -> new StackTraceElement(type, "run", "File.java", 1))
+                .toList();
+
+        assertThat(FindingLog.describe(List.of(stack), List.of())).contains("are at com.example.Ledger.run");
     }
 }

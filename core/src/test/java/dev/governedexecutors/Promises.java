@@ -320,7 +320,7 @@ abstract class Promises extends PoolTestBase {
         pool.shutdown(Duration.ofMillis(5));
         lost(SHUTDOWN, queued);
         assertThat(logLines())
-                .contains("Pool 'test' did not drain within 5 ms: 1 tasks never started, and 1 were interrupted.");
+                .contains("Pool 'test' did not drain within 5 ms: 1 tasks never started, and 1 were still running.");
     }
 
     @Test

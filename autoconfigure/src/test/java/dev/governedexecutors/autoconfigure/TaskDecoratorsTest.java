@@ -80,4 +80,10 @@ class TaskDecoratorsTest {
                 .run(context -> assertThat(report(context))
                         .contains("executors.pools.a.task-decorators", "'frist'", "first", "second"));
     }
+
+    @Test
+    void soDoesOneInTheDefaultsThatNoDeclaredPoolUses() {
+        runner.withPropertyValues("executors.defaults.task-decorators=frist", "executors.pools.a.task-decorators=first")
+                .run(context -> assertThat(report(context)).contains("executors.defaults.task-decorators", "'frist'"));
+    }
 }

@@ -13,9 +13,9 @@ import org.springframework.stereotype.Service;
 class AuditTrail {
     private final GovernedExecutor pool;
     private final JdbcClient jdbc;
-    private final PatientWriter writer;
+    private final RetryingWriter writer;
 
-    AuditTrail(@Qualifier("audit") GovernedExecutor pool, JdbcClient jdbc, PatientWriter writer) {
+    AuditTrail(@Qualifier("audit") GovernedExecutor pool, JdbcClient jdbc, RetryingWriter writer) {
         this.writer = writer;
         this.pool = pool;
         this.jdbc = jdbc;

@@ -10,9 +10,9 @@ import org.springframework.transaction.event.TransactionalEventListener;
 @Service
 class Inbox {
     private final JdbcClient jdbc;
-    private final PatientWriter writer;
+    private final RetryingWriter writer;
 
-    Inbox(JdbcClient jdbc, PatientWriter writer) {
+    Inbox(JdbcClient jdbc, RetryingWriter writer) {
         this.writer = writer;
         this.jdbc = jdbc;
     }

@@ -4,7 +4,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.concurrent.Semaphore;
 
 /** The archive takes two seconds to answer, while a number of clients each keep one request to it going. */
@@ -19,7 +18,7 @@ final class SlowArchive implements Trouble {
         this.archive = archive;
         this.request = HttpRequest.newBuilder(route).build();
         this.idleClients = new Semaphore(clients);
-        archive.setLatency(Duration.ofSeconds(2));
+        archive.latency().slowDown();
     }
 
     /** The clients start a few at a time, so that their answers do not all come at once. */
@@ -34,6 +33,6 @@ final class SlowArchive implements Trouble {
 
     @Override
     public void end() {
-        archive.setLatency(Archive.USUAL);
+        archive.latency().recover();
     }
 }

@@ -4,7 +4,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -20,7 +19,7 @@ final class SlowMarket implements Trouble {
     SlowMarket(Market market, URI service) {
         this.market = market;
         this.service = service;
-        market.setLatency(Duration.ofSeconds(4));
+        market.latency().slowDown();
     }
 
     @Override
@@ -36,6 +35,6 @@ final class SlowMarket implements Trouble {
 
     @Override
     public void end() {
-        market.setLatency(Market.USUAL);
+        market.latency().recover();
     }
 }

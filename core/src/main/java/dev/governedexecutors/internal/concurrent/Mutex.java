@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A platform thread that finds it held spins briefly and then parks. Only the first in line polls the lock, so a flood
  * of callers leaves the CPUs to the holder and to other pools.
  *
- * <p>A virtual thread goes on spinning. To park would put it at the back of its scheduler's queue, which on busy carriers
+ * <p>A virtual thread goes on spinning, for up to a second. To park would put it at the back of its scheduler's queue, which on busy carriers
  * takes far longer than any holder does. No holder can be waiting for that carrier, since a virtual thread that holds
  * one of these locks stays on its own.
  */

@@ -20,11 +20,12 @@ import org.jspecify.annotations.Nullable;
  * idle, another starts.
  */
 public final class SharedTimer implements Timer {
-    public static final SharedTimer INSTANCE = new SharedTimer();
-
     private static final long ORIGIN = System.nanoTime();
     private static final long KEEP_ALIVE = TimeUnit.SECONDS.toNanos(2);
     private static final long RETRY = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** After the constants, which its fields need. */
+    public static final SharedTimer INSTANCE = new SharedTimer();
 
     private final ThreadFactory timerThreads = daemons("timer-");
     private final Executor background = new ThreadPoolExecutor(
@@ -115,7 +116,7 @@ public final class SharedTimer implements Timer {
                 Thread.interrupted();
                 LockSupport.parkNanos(this, wakeAt - now);
             } else if (first != null) {
-                ring(first, now);
+                fire(first, now);
             } else if (retires()) {
                 return;
             }
@@ -136,7 +137,7 @@ public final class SharedTimer implements Timer {
         }
     }
 
-    private void ring(Entry entry, long now) {
+    private void fire(Entry entry, long now) {
         alarms.remove(entry.node);
         boolean done;
         try {

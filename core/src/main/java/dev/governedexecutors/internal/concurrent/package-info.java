@@ -1,4 +1,4 @@
-/** The lock, the clock, the shared timer and the bounded background threads. Nothing here knows of pools or tasks. */
+/** The lock, the clock, the shared timer and the bounded background threads. */
 @NullMarked
 package dev.governedexecutors.internal.concurrent;
 

@@ -16,11 +16,16 @@ import org.jspecify.annotations.Nullable;
  * @param packages the application's own, if they are known
  */
 public record Stacks(List<List<StackTraceElement>> traces, int timedWaits, List<String> packages) {
-    private static final List<String> PLUMBING = List.of(
+    private static final List<String> JDK_AND_POOL = List.of(
             "java.",
             "jdk.",
             "sun.",
+            "dev.governedexecutors.ForkJoinCall",
+            "dev.governedexecutors.Governed",
+            "dev.governedexecutors.Invocations",
+            "dev.governedexecutors.PoolView",
             "dev.governedexecutors.internal.",
+            "dev.governedexecutors.autoconfigure.GovernedTask",
             "dev.governedexecutors.autoconfigure.internal.");
 
     /** Where the application's packages are not known, its frames are those of no common library. */
@@ -75,14 +80,14 @@ public record Stacks(List<List<StackTraceElement>> traces, int timedWaits, List<
     }
 
     private Place placeOf(List<StackTraceElement> trace) {
-        String frame = first(trace, name -> !startsWithAny(name, PLUMBING));
+        String frame = first(trace, name -> !startsWithAny(name, JDK_AND_POOL));
         return new Place(frame == null ? text(trace.get(0)) : frame, first(trace, this::isApplications), 0);
     }
 
     private boolean isApplications(String name) {
         // A generated proxy has no line to look at.
         return !name.contains("$$")
-                && !startsWithAny(name, PLUMBING)
+                && !startsWithAny(name, JDK_AND_POOL)
                 && (packages.isEmpty()
                         ? !startsWithAny(name, LIBRARIES)
                         : packages.stream().anyMatch(own -> name.startsWith(own + ".")));

@@ -28,9 +28,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds tasks that wait for each other, from one pool outwards, and drops one of them. A call counts as a task here, and one that is parked is awaited by the slots that its thread holds. A running task needs the task whose
+ * Finds tasks that wait for each other, from one pool outwards, and drops one of them. A running task needs the task whose
  * future it waits on, unless that wait can end by itself. A queued task needs the task that has its key's turn, or else
- * its pool. A pool needs <em>any one</em> of its running tasks.
+ * its pool. A pool needs <em>any one</em> of its running tasks. A call counts as a task here, and one that is parked is
+ * awaited by the slots that its thread holds.
  *
  * <p>Pools are read one at a time, so one graph may join waits that never existed together. But a wait on a future ends only
  * once, so the waits that two graphs share all lasted from the first to the second.

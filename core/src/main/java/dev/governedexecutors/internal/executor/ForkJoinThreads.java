@@ -65,9 +65,8 @@ final class ForkJoinThreads implements ThreadSource {
                     false,
                     0,
                     2 * parallelism,
-                    // The JDK counts a thread that blocked after helping as runnable. With a lower minimum, it would
-                    // let
-                    // the last one that really runs block with neither a spare nor helping.
+                    // The JDK counts a thread that blocked after helping as runnable. With a lower minimum,
+                    // it would let the last one that really runs block with neither a spare nor helping.
                     2 * parallelism,
                     saturated -> {
                         nested.helpBeforeBlocking();

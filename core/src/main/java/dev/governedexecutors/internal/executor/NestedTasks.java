@@ -21,9 +21,8 @@ import org.jspecify.annotations.Nullable;
  * helper task that is kept queued here. When it may add no more, the waiting thread runs them itself.
  */
 final class NestedTasks {
-    // Each task that a waiting thread runs lies on top of the last. These bound its stack, and leave the most room for
-    // the
-    // tasks that it most likely waits for.
+    // Each task that a waiting thread runs lies on top of the last. These bound its stack, and leave the most room
+    // for the tasks that it most likely waits for.
     private static final int DEEPEST_FOR_OWN = 200;
     private static final int DEEPEST_FOR_LATER = 100;
     private static final int DEEPEST_FOR_OLDER = 8;

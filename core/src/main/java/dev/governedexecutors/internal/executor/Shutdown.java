@@ -83,7 +83,7 @@ class Shutdown {
         int dropped = stopNow(State.SHUTTING_DOWN, slot -> true).size();
         if (dropped + running > 0) {
             Log.write(log -> log.error(
-                    "Pool '{}' did not drain within {}: {} tasks never started, and {} were interrupted.",
+                    "Pool '{}' did not drain within {}: {} tasks never started, and {} were still running.",
                     limiter.settings().name(),
                     Figures.time(nanos),
                     dropped,

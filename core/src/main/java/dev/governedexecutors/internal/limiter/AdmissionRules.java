@@ -111,7 +111,9 @@ record AdmissionRules(
     /** The ticket to evict for a newcomer that was refused for that reason, if any would help. */
     @Nullable
     Ticket victimFor(Ticket newcomer, Reason reason, long now) {
-        if (!(queue.oldestOfLowestPriority() instanceof Ticket victim) || !victim.isDroppable()) {
+        if (callbacksAreBehind()
+                || !(queue.oldestOfLowestPriority() instanceof Ticket victim)
+                || !victim.isDroppable()) {
             return null;
         }
         // A ticket never gives way to a less important one. Against a long wait, only one that is ahead can help.

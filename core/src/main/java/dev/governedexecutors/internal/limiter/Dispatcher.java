@@ -60,7 +60,7 @@ record Dispatcher(
             return proceed(runner, end);
         }
         runner.instruct(delivery == Delivery.DONE ? Instruction.ASK_AGAIN : Instruction.DELIVER);
-        runners.sendAway(runner, delivery == Delivery.CALLBACKS);
+        runners.markDelivering(runner, delivery == Delivery.CALLBACKS);
         return null;
     }
 
@@ -128,7 +128,7 @@ record Dispatcher(
                 alarm.setBy(runner.needsReminder() ? now + HousekeepingAlarm.PERIOD : Ticker.NEVER);
                 return true;
             }
-            if (ticket.deadline() > now || !ticket.expires()) {
+            if (!ticket.hasExpired(now)) {
                 start(ticket, runner.slot(), now);
                 return true;
             }
@@ -154,7 +154,7 @@ record Dispatcher(
 
     /** See {@link Limiter#startIn}. */
     boolean startIn(Slot slot, Ticket ticket, long now) {
-        boolean expired = ticket.isWaiting() && ticket.deadline() <= now && ticket.expires();
+        boolean expired = ticket.isWaiting() && ticket.hasExpired(now);
         if (lifecycle.isClearing() || expired || !allocator.take(ticket)) {
             return false;
         }
@@ -190,10 +190,10 @@ record Dispatcher(
     /**
      * Under both locks: forgets a runner that could not start.
      *
-     * @param sponsor the ticket that it was started for, if its submitter can still be told
+     * @param waitingTicket the ticket that it was started for, if its submitter can still be told
      * @return the answer for that submitter: a refusal, unless another runner has taken the ticket
      */
-    Admission startFailed(Runner runner, @Nullable Ticket sponsor, long now) {
+    Admission startFailed(Runner runner, @Nullable Ticket waitingTicket, long now) {
         if (runner.status() == Status.RETIRED) {
             return Simple.ACCEPTED;
         }
@@ -201,9 +201,9 @@ record Dispatcher(
         runners.pauseStarts(true);
         alarm.keepRunning(now);
         log.logFailedStart(requireNonNull(runner.startFailure()), runners.size(), now);
-        if (sponsor != null && sponsor.isWaiting() && !sponsor.isFollowUp()) {
-            Refused refused = new Refused(refusals.refusal(sponsor, Reason.NO_THREAD, false, now));
-            allocator.settle(sponsor, Outcome.REJECTED, Reason.NO_THREAD, new Loss(refused.details()));
+        if (waitingTicket != null && waitingTicket.isWaiting() && !waitingTicket.isFollowUp()) {
+            Refused refused = new Refused(refusals.refusal(waitingTicket, Reason.NO_THREAD, false, now));
+            allocator.settle(waitingTicket, Outcome.REJECTED, Reason.NO_THREAD, new Loss(refused.details()));
             return refused;
         }
         // Where some runner lives, it will come to these tickets. One that cannot be dropped waits for the next try.

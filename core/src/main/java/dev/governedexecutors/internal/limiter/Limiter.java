@@ -158,7 +158,7 @@ public final class Limiter extends Padded {
      * nothing is counted, and the ticket is spent.
      */
     public boolean tryStart(Ticket call, TaskOptions options, Slot slot) {
-        if (options.deadline() <= 0 || waitingCalls.showNoFreeSlot()) {
+        if (options.deadline() <= 0 || waitingCalls.allSlotsTaken()) {
             return false;
         }
         long now = ticker.now();
@@ -333,7 +333,7 @@ public final class Limiter extends Padded {
     public void startFailed(Runner runner, Throwable cause) {
         runner.markStartFailed(cause);
         try {
-            if (!runner.isSponsored()) {
+            if (!runner.submitterWaits()) {
                 change(Caller.WORKER, (all, now) -> all.dispatcher.startFailed(runner, null, now));
             }
         } catch (VirtualMachineError exhausted) {

@@ -146,7 +146,7 @@ final class LimiterState {
         }
         if (answer == Simple.ACCEPTED) {
             acceptDeadlinesLike(options);
-            Runner runner = runners.startSponsored();
+            Runner runner = runners.startForSubmitter();
             return runner == null ? answer : new Admission.Starting(runner);
         }
         boolean aborts = whenFull == WhenFull.REFUSE && settings.get().policy() == RejectionPolicy.ABORT;

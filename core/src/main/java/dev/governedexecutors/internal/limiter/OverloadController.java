@@ -95,7 +95,7 @@ final class OverloadController {
         recordRun(run, slot.wasAlone(), now);
         average.checkWait(slot.acceptedAt(), slot.startedAt());
         if (slot.concurrency() > 0) {
-            steer(slot, run, now);
+            reportToAdaptiveLimit(slot, run, now);
         }
     }
 
@@ -108,7 +108,7 @@ final class OverloadController {
         }
     }
 
-    private void steer(Slot slot, long run, long now) {
+    private void reportToAdaptiveLimit(Slot slot, long run, long now) {
         Cohort.Member member = slot.member();
         int concurrency = slot.concurrency();
         slot.track(0, null);

@@ -19,7 +19,7 @@ public abstract class Runner extends LinkedQueue.Node<Runner> {
     private Instruction instruction = Instruction.ASK_AGAIN;
 
     /** Whether a submitter waits to hear if this runner could start. Set before the start. */
-    private boolean sponsored;
+    private boolean submitterWaits;
 
     private volatile @Nullable Throwable startFailure;
 
@@ -104,12 +104,12 @@ public abstract class Runner extends LinkedQueue.Node<Runner> {
         hasWorked = true;
     }
 
-    final boolean isSponsored() {
-        return sponsored;
+    final boolean submitterWaits() {
+        return submitterWaits;
     }
 
-    final void markSponsored() {
-        sponsored = true;
+    final void markSubmitterWaiting() {
+        submitterWaits = true;
     }
 
     final @Nullable Throwable startFailure() {

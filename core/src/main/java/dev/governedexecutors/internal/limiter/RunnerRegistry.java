@@ -159,12 +159,12 @@ final class RunnerRegistry {
 
     /** Starts the runner that a ticket just accepted needs, if any. Its submitter is to be told if the start fails. */
     @Nullable
-    Runner startSponsored() {
+    Runner startForSubmitter() {
         if (!isShort()) {
             return null;
         }
         Runner runner = startOne();
-        runner.markSponsored();
+        runner.markSubmitterWaiting();
         return runner;
     }
 
@@ -229,7 +229,7 @@ final class RunnerRegistry {
     }
 
     /** The runner has something to do before it can take another ticket. */
-    void sendAway(Runner runner, boolean toCallbacks) {
+    void markDelivering(Runner runner, boolean toCallbacks) {
         moveTo(runner, toCallbacks ? Status.IN_CALLBACKS : Status.DELIVERING);
         away.add(runner);
     }

@@ -157,7 +157,7 @@ public abstract class Ticket extends QueueEntry {
         return (traits & FOLLOW_UP) != 0;
     }
 
-    /** Whether it is accepted and has not started. Without the lock, the answer may be out of date. */
+    /** Whether it has neither started nor ended. Without the lock, the answer may be out of date. */
     public final boolean isWaiting() {
         return state < RUNNING;
     }
@@ -165,6 +165,10 @@ public abstract class Ticket extends QueueEntry {
     /** Whether it will be dropped if it has not started by its deadline. */
     public final boolean expires() {
         return deadline != null && isDroppable();
+    }
+
+    final boolean hasExpired(long now) {
+        return deadline() <= now && expires();
     }
 
     public final long deadline() {

@@ -18,7 +18,7 @@ final class WaitingCalls {
     private volatile boolean slotsAreTaken;
 
     /** Needs no lock. A call with no key is queued only while every slot is taken. */
-    boolean showNoFreeSlot() {
+    boolean allSlotsTaken() {
         return slotsAreTaken;
     }
 

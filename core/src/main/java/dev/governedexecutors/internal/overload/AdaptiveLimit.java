@@ -273,7 +273,9 @@ public final class AdaptiveLimit {
         if (!measured || prober.isBusy() || atLimit == null) {
             return;
         }
-        if (chosen == maxSize && curve.size() > 2 && atLimit.variance() < EXACT
+        if (chosen == maxSize
+                && curve.size() > 2
+                && atLimit.variance() < EXACT
                 && curve.fit(ceiling()).rise(1, limit) < FLAT) {
             baseline.set(atLimit);
         }

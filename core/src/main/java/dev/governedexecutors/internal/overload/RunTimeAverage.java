@@ -17,7 +17,7 @@ public final class RunTimeAverage extends Padded {
     private static final int WINDOW = 256;
 
     /** A mean this many times another is a change and not noise. */
-    static final double SLOWER = 3;
+    private static final double SLOWER = 3;
 
     /** A task is short if it takes under this share of the mean. */
     private static final double SHORT = 0.25;

@@ -6,12 +6,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.governedexecutors.PoolTestBase;
 import dev.governedexecutors.Refusal;
+import dev.governedexecutors.RejectionPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class CallbackBacklogTest extends PoolTestBase {
+
+    @Test
+    void discardOldestMakesNoRoomWhileCallbacksAreBehind() {
+        ManualWorkers engine = new ManualWorkers(sized(1, 10).rejectionPolicy(RejectionPolicy.DISCARD_OLDEST));
+        List<Runnable> heldBack = new ArrayList<>();
+        engine.clock.runBackgroundWorkOn(heldBack::add);
+        engine.pool.execute(NOTHING);
+        CompletableFuture<?> queued = engine.pool.submit(NOTHING);
+
+        refused(QUEUE_FULL, () -> {
+            for (int i = 0; i < 5_000; i++) {
+                var unused = engine.pool.withDeadline(ofMillis(10)).submit(NOTHING);
+                engine.clock.advance(ofMillis(10));
+            }
+        });
+
+        assertThat(queued).isNotDone();
+        engine.clock.runBackgroundWorkAtOnce();
+        heldBack.forEach(Runnable::run);
+    }
 
     @Test
     void aPoolWhoseCallbacksNeverRunStopsTakingTasksUntilTheyDo() {

@@ -11,7 +11,11 @@ import dev.governedexecutors.GovernedScheduler;
 import dev.governedexecutors.Hold;
 import dev.governedexecutors.PoolKind;
 import dev.governedexecutors.PoolTestBase;
+import dev.governedexecutors.internal.concurrent.SharedTimer;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -40,5 +44,20 @@ class SharedTimerTest extends PoolTestBase {
         }
 
         lost(EXPIRED, expiring);
+    }
+
+    @Test
+    void aBackgroundThreadIsUsedAgain() {
+        Set<Thread> used = new HashSet<>();
+
+        until(() -> {
+            CompletableFuture<Thread> ran = new CompletableFuture<>();
+            SharedTimer.INSTANCE.startThread("test-background", () -> ran.complete(Thread.currentThread()));
+            Thread thread = result(ran);
+            until(() -> !thread.isAlive() || thread.getState() == Thread.State.TIMED_WAITING);
+            return !used.add(thread) || used.size() == 100;
+        });
+
+        assertThat(used).hasSizeLessThan(100);
     }
 }

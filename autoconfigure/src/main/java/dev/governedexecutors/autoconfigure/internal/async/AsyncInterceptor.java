@@ -154,9 +154,7 @@ public final class AsyncInterceptor extends AnnotationAsyncExecutionInterceptor 
         MethodRoute route = routesTasksOf(method, executor) ? new MethodRoute(method, beans) : null;
         // Start-up has checked this, unless the bean's class could not be known until now.
         List<SettingFault> faults = route == null ? List.of() : route.faultsOn(executor);
-        if (!faults.isEmpty()) {
-            throw new WrongSettingsException(faults);
-        }
+        WrongSettingsException.throwIfAny(faults);
         boolean needsView = route != null
                 || isListenable(method)
                 || (!(executor instanceof AsyncTaskExecutor) && !AopUtils.isAopProxy(executor));

@@ -78,9 +78,7 @@ public final class ConnectionBudget {
         running.replaceAll((name, before) -> fresh.pools().getOrDefault(name, before));
         ConnectionLimits next = new ConnectionLimits(fresh, beans);
         List<SettingFault> faults = next.faults(running.values(), name -> sizes.getOrDefault(name, claimed(name)));
-        if (!faults.isEmpty()) {
-            throw new WrongSettingsException(faults);
-        }
+        WrongSettingsException.throwIfAny(faults);
         pools = running;
         limits = next;
         reserved.putAll(sizes);

@@ -1,4 +1,4 @@
-/** Carries what is registered with Micrometer's context-propagation from a submitter to its task. */
+/** Carries thread-local state from a submitter to its task: Micrometer's accessors, Log4j 2's stack and TransmittableThreadLocal. */
 @NullMarked
 package dev.governedexecutors.autoconfigure.internal.context;
 

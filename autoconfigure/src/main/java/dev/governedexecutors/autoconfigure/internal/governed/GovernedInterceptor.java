@@ -65,9 +65,7 @@ final class GovernedInterceptor implements MethodInterceptor {
         GovernedCheck check = new GovernedCheck(beans);
         // Start-up has checked this, unless the bean's class could not be known until now.
         List<SettingFault> faults = check.faultsOf(method, annotation);
-        if (!faults.isEmpty()) {
-            throw new WrongSettingsException(faults);
-        }
+        WrongSettingsException.throwIfAny(faults);
         return new Target(
                 check.poolOf(annotation),
                 MethodRoute.isOn(method) ? new MethodRoute(method, beans) : null,

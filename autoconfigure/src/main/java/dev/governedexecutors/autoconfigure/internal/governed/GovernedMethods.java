@@ -22,7 +22,7 @@ import org.springframework.util.ReflectionUtils;
  * @param types the bean's class, and the interfaces that only a proxy around it has
  */
 public record GovernedMethods(List<Class<?>> types) {
-    /** Start-up asks about each class twice. */
+    /** Start-up asks about each class several times. */
     private static final Map<Class<?>, List<Method>> DECLARED = new ConcurrentReferenceHashMap<>();
 
     /** The methods of the class, or of its interfaces, that an annotation covers. */

@@ -157,9 +157,7 @@ final class GovernedProxies implements SmartInstantiationAwareBeanPostProcessor 
                         "Add the method to one of the bean's interfaces."));
             }
         }
-        if (!faults.isEmpty()) {
-            throw new WrongSettingsException(faults);
-        }
+        WrongSettingsException.throwIfAny(faults);
     }
 
     @SuppressWarnings("serial")

@@ -4,6 +4,7 @@ import dev.governedexecutors.GovernedExecutor;
 import dev.governedexecutors.PoolSnapshot;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class Totals {
     private final List<ToDoubleFunction<PoolSnapshot>> figures = new CopyOnWriteArrayList<>();
     private final Runnable onReadAfterClose;
+
+    /** The figure whose reads after the close are reported. It cannot be fixed, since a filter may deny any meter. */
+    private final AtomicInteger firstRead = new AtomicInteger(-1);
+
     private volatile State state;
 
     /** The pool that has the name now, if any, and what earlier ones had counted. */
@@ -34,7 +39,7 @@ final class Totals {
 
     private double read(int index) {
         State now = state;
-        if (now.pool() == null && index == 0) {
+        if (now.pool() == null && index == firstRead.updateAndGet(first -> first < 0 ? index : first)) {
             onReadAfterClose.run();
         }
         return valueIn(now, index);

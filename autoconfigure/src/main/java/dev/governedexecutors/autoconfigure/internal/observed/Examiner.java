@@ -10,7 +10,7 @@ interface Examiner {
     Map<Diagnosis.Code, Explanation> examine(long now, Figures figures);
 
     /** A finding's message, and the rule that would end it, if one would. */
-    record Explanation(String text, @Nullable Fence fence) {
+    record Explanation(String text, @Nullable SuggestedRule fence) {
         Explanation after(String seen) {
             return new Explanation(seen + text, fence);
         }

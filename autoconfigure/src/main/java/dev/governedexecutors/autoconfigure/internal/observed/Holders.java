@@ -96,6 +96,6 @@ record Holders(Requests requests, List<String> applicationPackages) {
         Requests.Route known = route == null ? null : requests.route(route);
         return route == null || known == null
                 ? new Explanation(text + " Put @Governed on that method, to limit it.", null)
-                : new Explanation(text, Fence.of(route, known.rules().usualConcurrency(), most));
+                : new Explanation(text, SuggestedRule.of(route, known.rules().usualConcurrency(), most));
     }
 }

@@ -18,7 +18,7 @@ public final class ObservedPool {
     private final Supplier<Figures> figures;
     private final Examiner examiner;
     private final FindingLog findings;
-    private volatile @Nullable Fence fence;
+    private volatile @Nullable SuggestedRule fence;
     private volatile boolean faultLogged;
 
     ObservedPool(String name, String type, Supplier<Figures> figures, Examiner examiner) {
@@ -53,7 +53,7 @@ public final class ObservedPool {
 
     /** The settings that would have fenced in the latest trouble, as YAML. */
     public @Nullable String fence() {
-        Fence latest = fence;
+        SuggestedRule latest = fence;
         return latest == null ? null : latest.asBlock();
     }
 
@@ -61,7 +61,7 @@ public final class ObservedPool {
         Map<Diagnosis.Code, String> messages = new EnumMap<>(Diagnosis.Code.class);
         try {
             examiner.examine(now, figures.get()).forEach((code, explanation) -> {
-                Fence advised = explanation.fence();
+                SuggestedRule advised = explanation.fence();
                 messages.put(code, explanation.text() + (advised == null ? "" : advised.asAdvice()));
                 fence = advised == null ? fence : advised;
             });

@@ -16,24 +16,26 @@ final class QueueExaminer implements Examiner {
     private final Recent<Explanation> explanation = new Recent<>();
     private final Function<Figures, String> seen;
     private final Function<Figures, Explanation> explain;
-    private final Supplier<List<Thread>> computers;
+    private final Supplier<List<Thread>> workerThreads;
 
     QueueExaminer(Function<Figures, String> seen, Function<Figures, Explanation> explain) {
         this(seen, explain, List::of);
     }
 
-    /** @param computers the pool's threads, if a queue is normal while they compute */
+    /** @param workerThreads the pool's threads, if a queue is normal while they compute */
     QueueExaminer(
-            Function<Figures, String> seen, Function<Figures, Explanation> explain, Supplier<List<Thread>> computers) {
+            Function<Figures, String> seen,
+            Function<Figures, Explanation> explain,
+            Supplier<List<Thread>> workerThreads) {
         this.seen = seen;
         this.explain = explain;
-        this.computers = computers;
+        this.workerThreads = workerThreads;
     }
 
     @Override
     public Map<Code, Explanation> examine(long now, Figures figures) {
         int queued = requireNonNullElse(figures.queued(), 0);
-        List<Thread> threads = queued == 0 ? List.of() : computers.get();
+        List<Thread> threads = queued == 0 ? List.of() : workerThreads.get();
         Rules.Load load = new Rules.Load(
                 figures.active(),
                 requireNonNullElse(figures.max(), Integer.MAX_VALUE),

@@ -18,7 +18,8 @@ import java.util.stream.Collectors;
  * requests pile up, and not if a governed pool limits it, since that pool has its own findings.
  */
 final class ServerExaminer implements Examiner {
-    private static final int PILE = 8;
+    /** A route is examined once it has this many requests in progress, or half the server's threads. */
+    private static final int MANY_REQUESTS = 8;
 
     /** A server on virtual threads never fills. It counts as full with as many slow requests as would fill Boot's default. */
     private static final int USUAL_THREADS = 200;
@@ -88,7 +89,7 @@ final class ServerExaminer implements Examiner {
             if (!route.takeUsed() && requests.isEmpty() && known == null) {
                 return;
             }
-            boolean piled = requests.size() >= (known == null ? Math.min(PILE, 2 * share) : 2);
+            boolean piled = requests.size() >= (known == null ? Math.max(2, Math.min(MANY_REQUESTS, 2 * share)) : 2);
             Map<Code, String> seen = route.rules().judge(now, load(requests, piled));
             if (!piled || seen.isEmpty()) {
                 return;
@@ -116,7 +117,12 @@ final class ServerExaminer implements Examiner {
                 Integer.MAX_VALUE,
                 0,
                 piled ? Duration.ofNanos(requests.get(0).age()) : Duration.ZERO,
-                piled ? requests.stream().limit(PILE).map(Request::thread).toList() : List.of(),
+                piled
+                        ? requests.stream()
+                                .limit(MANY_REQUESTS)
+                                .map(Request::thread)
+                                .toList()
+                        : List.of(),
                 false);
     }
 }

@@ -91,7 +91,7 @@ public final class BeanPools
             Object bean = beans.getSingleton(name);
             HostedPool pool = bean == null ? null : poolOf(bean, name);
             // Every declared pool has started by now, unless a test has put another bean in its place.
-            if (bean != null && pool != null && !registry.fillVacancy(pool)) {
+            if (bean != null && pool != null && !registry.addInPlaceOfDeclared(pool)) {
                 adopt(bean, name);
             }
         }

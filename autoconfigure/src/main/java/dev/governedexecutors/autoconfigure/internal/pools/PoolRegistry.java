@@ -85,7 +85,7 @@ public final class PoolRegistry extends GovernedExecutors {
     }
 
     /** Adds a pool if it has the name of a declared one that never started, and says whether it did. */
-    synchronized boolean fillVacancy(HostedPool pool) {
+    synchronized boolean addInPlaceOfDeclared(HostedPool pool) {
         boolean vacant = declared.containsKey(pool.name()) && !pools.containsKey(pool.name());
         if (vacant) {
             add(pool);

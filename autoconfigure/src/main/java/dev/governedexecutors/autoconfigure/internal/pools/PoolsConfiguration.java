@@ -17,7 +17,7 @@ import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Role;
 import org.springframework.context.annotation.Scope;
 import org.springframework.core.env.Environment;
@@ -47,6 +47,7 @@ public final class PoolsConfiguration {
     }
 
     @Bean(PoolNames.FACTORY)
+    @DependsOn("governedExecutorsSettingOrigins")
     static PoolFactory governedExecutorsPoolFactory(
             Declarations declarations,
             PoolRegistry registry,
@@ -89,9 +90,8 @@ public final class PoolsConfiguration {
         return new PoolDefaults(declarations);
     }
 
-    /** Never lazy: it must see a pool before that is changed. */
+    /** The factory depends on this, since it must see a pool before that is changed. */
     @Bean
-    @Lazy(false)
     static SettingOrigins governedExecutorsSettingOrigins(GovernedExecutors executors, Declarations declarations) {
         SettingOrigins origins = new SettingOrigins();
         executors.watch(

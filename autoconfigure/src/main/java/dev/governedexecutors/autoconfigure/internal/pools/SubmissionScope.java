@@ -25,7 +25,7 @@ public record SubmissionScope(
         return used ? CURRENT.get() : null;
     }
 
-    /** Makes that this thread's scope, or none. Returns the one before, which the caller must put back. */
+    /** Makes that this thread's scope, or none. Returns the one before. */
     public static @Nullable SubmissionScope swap(@Nullable SubmissionScope scope) {
         SubmissionScope before = current();
         if (scope != null && !used) {

@@ -51,8 +51,10 @@ final class PoolRefresh implements ApplicationListener<EnvironmentChangeEvent> {
     }
 
     void follow(GovernedExecutor pool) {
-        if (started.pools().containsKey(pool.name())) {
-            followed.put(pool.name(), new Followed(pool, pool.settings()));
+        DeclaredPool declared = started.pools().get(pool.name());
+        if (declared != null) {
+            // Not the settings in force, which a bean may have changed already.
+            followed.put(pool.name(), new Followed(pool, budget.settingsOf(declared, started)));
         }
     }
 
@@ -70,7 +72,7 @@ final class PoolRefresh implements ApplicationListener<EnvironmentChangeEvent> {
     }
 
     private void refresh(Declarations fresh) {
-        refuse(fresh.faults());
+        WrongSettingsException.throwIfAny(fresh.faults());
         Restarts restarts = new Restarts(started, fresh);
         List<PoolChange> changes = new ArrayList<>();
         for (DeclaredPool declared : fresh.pools().values()) {
@@ -100,7 +102,7 @@ final class PoolRefresh implements ApplicationListener<EnvironmentChangeEvent> {
                                 fault.fix())));
             }
         }
-        refuse(faults);
+        WrongSettingsException.throwIfAny(faults);
         // Shrinks first, so that the sizes never add up to more connections than there are.
         changes.sort(Comparator.comparingInt(
                 change -> growth.getOrDefault(change.pool().name(), 0)));
@@ -126,11 +128,5 @@ final class PoolRefresh implements ApplicationListener<EnvironmentChangeEvent> {
         }
         followed.replace(pool.name(), new Followed(pool, change.after()));
         origins.note(change.after(), change.declared(), pool.settings());
-    }
-
-    private static void refuse(List<SettingFault> faults) {
-        if (!faults.isEmpty()) {
-            throw new WrongSettingsException(faults);
-        }
     }
 }

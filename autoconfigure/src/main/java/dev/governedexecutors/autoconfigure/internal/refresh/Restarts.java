@@ -21,6 +21,9 @@ final class Restarts {
         compare("executors.default-pool", started, fresh, Declarations::defaultPool);
         compare("executors.default-scheduler", started, fresh, Declarations::defaultScheduler);
         compare("executors.endpoint.writable", started, fresh, Declarations::endpointIsWritable);
+        compare("executors.enabled", started, fresh, Declarations::enabled);
+        compare("executors.observe", started, fresh, Declarations::observes);
+        compare("executors.ungoverned", started, fresh, Declarations::ungoverned);
         compare("executors.inline", started, fresh, Declarations::inline);
         compare(
                 "executors.requests",

@@ -48,9 +48,7 @@ final class RulePatterns {
                         "Write it as in a controller, such as /orders/** or /orders/{id}."));
             }
         }
-        if (!faults.isEmpty()) {
-            throw new WrongSettingsException(faults);
-        }
+        WrongSettingsException.throwIfAny(faults);
         return List.copyOf(parsed.values());
     }
 

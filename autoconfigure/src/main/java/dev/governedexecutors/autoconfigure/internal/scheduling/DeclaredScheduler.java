@@ -51,22 +51,22 @@ public class DeclaredScheduler extends GovernedTaskScheduler implements PoolBean
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, Instant startTime, Duration period) {
-        return repeat(handled(task), Cadence.fixedRate(until(startTime), period, System::nanoTime));
+        return repeat(handled(task), PeriodicDelays.fixedRate(until(startTime), period, System::nanoTime));
     }
 
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, Duration period) {
-        return repeat(handled(task), Cadence.fixedRate(Duration.ZERO, period, System::nanoTime));
+        return repeat(handled(task), PeriodicDelays.fixedRate(Duration.ZERO, period, System::nanoTime));
     }
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, Instant startTime, Duration delay) {
-        return repeat(handled(task), Cadence.fixedDelay(until(startTime), delay));
+        return repeat(handled(task), PeriodicDelays.fixedDelay(until(startTime), delay));
     }
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, Duration delay) {
-        return repeat(handled(task), Cadence.fixedDelay(Duration.ZERO, delay));
+        return repeat(handled(task), PeriodicDelays.fixedDelay(Duration.ZERO, delay));
     }
 
     /** A start in the past means now, as for Spring's schedulers: no runs are owed for the time before the call. */

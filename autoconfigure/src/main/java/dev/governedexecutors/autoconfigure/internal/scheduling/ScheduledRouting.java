@@ -36,7 +36,7 @@ import org.springframework.scheduling.config.TaskSchedulerRouter;
  */
 public final class ScheduledRouting
         implements SchedulingConfigurer, Ordered, SmartInitializingSingleton, DisposableBean {
-    private static final String LAST_WORD = "governedExecutorsScheduledRoutingAgain";
+    private static final String LAST_CONFIGURER = "governedExecutorsScheduledRoutingAgain";
 
     private final Declarations declarations;
     private final ConfigurableListableBeanFactory beans;
@@ -57,7 +57,7 @@ public final class ScheduledRouting
     @Override
     public void afterSingletonsInstantiated() {
         SchedulingConfigurer unordered = registrar -> configureTasks(registrar);
-        beans.registerSingleton(LAST_WORD, unordered);
+        beans.registerSingleton(LAST_CONFIGURER, unordered);
     }
 
     @Override
@@ -86,7 +86,7 @@ public final class ScheduledRouting
 
     private SettingFault overridden() {
         String suspects = Arrays.stream(beans.getBeanNamesForType(SchedulingConfigurer.class))
-                .filter(name -> !name.equals(LAST_WORD) && !beans.isTypeMatch(name, ScheduledRouting.class))
+                .filter(name -> !name.equals(LAST_CONFIGURER) && !beans.isTypeMatch(name, ScheduledRouting.class))
                 .map(name -> BeanDescription.of(name, beans))
                 .collect(Collectors.joining(" or "));
         return declarations.fault(

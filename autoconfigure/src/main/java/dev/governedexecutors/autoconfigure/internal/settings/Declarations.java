@@ -30,6 +30,7 @@ public final class Declarations {
     private final Map<String, String> origins = new HashMap<>();
     private final @Nullable String defaultPool;
     private final @Nullable String defaultScheduler;
+    private final boolean enabled;
     private final boolean writable;
     private final boolean inline;
     private final boolean observes;
@@ -47,7 +48,7 @@ public final class Declarations {
             origins.put(pool.section().property(), pool.first().origin());
             pools.put(pool.name(), new DeclaredPool(pool.name(), read(pool.section(), values), defaults));
         }
-        values.read(tree.general(), Keys.ENABLED, Boolean.class, false);
+        enabled = !Boolean.FALSE.equals(values.read(tree.general(), Keys.ENABLED, Boolean.class, false));
         ungoverned = values.read(tree.general(), Keys.UNGOVERNED, ExecutorsProperties.Ungoverned.class, false)
                         instanceof ExecutorsProperties.Ungoverned mode
                 ? mode
@@ -158,6 +159,15 @@ public final class Declarations {
     /** The rules under {@code executors.requests}, in order. */
     public List<RequestRule> requests() {
         return requests;
+    }
+
+    public boolean enabled() {
+        return enabled;
+    }
+
+    /** The names in {@code executors.defaults.task-decorators}, or null. */
+    public @Nullable List<String> defaultDecorators() {
+        return defaults.taskDecorators();
     }
 
     /** Whether the endpoint may change a pool. */

@@ -14,7 +14,7 @@ public final class PoolDefaults {
 
     public PoolDefaults(Declarations declarations) {
         settings = declarations.defaults().values();
-        taskDecorators = declarations.defaults().taskDecorators();
+        taskDecorators = declarations.defaultDecorators();
     }
 
     /** Takes the defaults of a refresh that was accepted. The decorators need a restart, as a declared pool's do. */

@@ -99,6 +99,7 @@ final class PropertyNames {
 
     private static boolean isUnderRoot(String name) {
         ConfigurationPropertyName parsed = ConfigurationPropertyName.adapt(name, '.');
+        // The first test is quick. The second sees the characters that Boot ignores.
         return !parsed.isEmpty()
                 && parsed.getElement(0, Form.UNIFORM).equals(Keys.ROOT)
                 && isRoot(words(name).get(0));

@@ -73,9 +73,7 @@ public final class RequestedChange {
         Map<Setting, Object> values = new Values(
                         new SectionBinder(List.of(source), List.of(section), UnaryOperator.identity()))
                 .settings(section);
-        if (!section.faults().isEmpty()) {
-            throw new WrongSettingsException(section.faults());
-        }
+        WrongSettingsException.throwIfAny(section.faults());
         return settings -> values.forEach(settings::set);
     }
 

@@ -1,18 +1,16 @@
 package dev.governedexecutors.autoconfigure.internal.settings;
 
-import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing to put right before the application can start.
+ * One thing to put right in the settings.
  *
  * @param subject the property, or whatever else is wrong
  * @param origin where it was written, such as {@code application.yml:12}
  * @param problem what is wrong, worded to follow the subject and with no full stop
  * @param fix what to do, as a sentence
  */
-public record SettingFault(String subject, @Nullable String origin, String problem, String fix)
-        implements Serializable {
+public record SettingFault(String subject, @Nullable String origin, String problem, String fix) {
 
     /** The fault as one line, whatever the user's text in it holds. */
     @Override

@@ -58,20 +58,20 @@ public final class Suggestions {
                 .or(() -> nearest(typed, OTHER_NAMES.keySet()).map(OTHER_NAMES::get));
     }
 
-    /** The choice that the fewest slips of the hand lead away from, if they are few for its length. */
+    /** The choice that needs the fewest edits, if they are few for its length. */
     static Optional<String> nearest(String typed, Collection<String> choices) {
         String from = Keys.uniform(typed);
         int most = Math.min(3, from.length() / 3);
         return choices.stream()
                 .filter(choice -> Math.abs(Keys.uniform(choice).length() - from.length()) <= most)
-                .map(choice -> Map.entry(choice, slips(from, Keys.uniform(choice))))
+                .map(choice -> Map.entry(choice, editDistance(from, Keys.uniform(choice))))
                 .filter(choice -> choice.getValue() <= most)
                 .min(Comparator.comparing(Map.Entry<String, Integer>::getValue).thenComparing(Map.Entry::getKey))
                 .map(Map.Entry::getKey);
     }
 
     /** Edit distance, in which swapping two neighbours is one edit. */
-    private static int slips(String a, String b) {
+    private static int editDistance(String a, String b) {
         int[][] d = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {
             for (int j = 0; j <= b.length(); j++) {

@@ -1,17 +1,21 @@
 package dev.governedexecutors.autoconfigure.internal.settings;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Stops start-up. Its message is the whole report, one fault a line. */
+/** Refuses wrong settings, at start-up or in a live change. Its message is the whole report, one fault a line. */
 public final class WrongSettingsException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final SettingFault[] faults;
-
     public WrongSettingsException(List<SettingFault> faults) {
         super(report(faults));
-        this.faults = faults.toArray(SettingFault[]::new);
+    }
+
+    public static void throwIfAny(Collection<SettingFault> faults) {
+        if (!faults.isEmpty()) {
+            throw new WrongSettingsException(List.copyOf(faults));
+        }
     }
 
     private static String report(List<SettingFault> faults) {
@@ -19,10 +23,5 @@ public final class WrongSettingsException extends RuntimeException {
         return faults.stream()
                 .map(fault -> "\n\n  " + fault)
                 .collect(Collectors.joining("", "The executor settings have " + count + ":", ""));
-    }
-
-    /** The faults, in the order of the report. */
-    public List<SettingFault> faults() {
-        return List.of(faults);
     }
 }

@@ -76,9 +76,9 @@ public final class ListenerAdmission implements GenericApplicationListener, Sync
         if (pool() == null) {
             return;
         }
-        PendingEvents pending = BlockingVeto.pendingEvents();
+        PendingEvents pending = BlockingCommitCheck.pendingEvents();
         if (pending == null && event.getSource() instanceof TransactionContext reactive) {
-            pending = ReactiveVeto.pendingEvents(reactive);
+            pending = ReactiveCommitCheck.pendingEvents(reactive);
         }
         if (pending != null) {
             pending.add(this, event);

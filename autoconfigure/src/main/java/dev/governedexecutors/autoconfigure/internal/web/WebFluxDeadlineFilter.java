@@ -27,7 +27,7 @@ record WebFluxDeadlineFilter(RequestDeadlines deadlines, int order) implements W
         if (!deadlines.inUse()) {
             return chain.filter(exchange);
         }
-        RequestScope scope = new RequestScope((RequestDeadlines.Arrival) exchange.getAttributes()
+        DeadlineScope scope = new DeadlineScope((RequestDeadlines.Arrival) exchange.getAttributes()
                 .computeIfAbsent(
                         RequestDeadlines.ATTRIBUTE,
                         unused -> deadlines.arrive(exchange.getRequest().getHeaders()::getFirst)));
@@ -42,10 +42,10 @@ record WebFluxDeadlineFilter(RequestDeadlines deadlines, int order) implements W
 
     /** All that WebFlux may wait for before it calls a controller; the call then comes from that signal. */
     private static final class ScopedExchange extends ServerWebExchangeDecorator {
-        private final RequestScope scope;
+        private final DeadlineScope scope;
         private final ServerHttpRequest request;
 
-        ScopedExchange(ServerWebExchange exchange, RequestScope scope) {
+        ScopedExchange(ServerWebExchange exchange, DeadlineScope scope) {
             super(exchange);
             this.scope = scope;
             this.request = new ServerHttpRequestDecorator(exchange.getRequest()) {

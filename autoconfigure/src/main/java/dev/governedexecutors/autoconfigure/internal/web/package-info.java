@@ -1,4 +1,4 @@
-/** Answers a refusal with 503 and Retry-After. */
+/** Answers a refusal with 503, reads deadline headers, and connects MVC's asynchronous requests to pools. */
 @NullMarked
 package dev.governedexecutors.autoconfigure.internal.web;
 

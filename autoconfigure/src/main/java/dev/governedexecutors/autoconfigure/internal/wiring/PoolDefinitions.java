@@ -93,10 +93,12 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
         Declarations declarations = Declarations.bind(PlaceholderSources.addTo(environment, beans));
         Set<SettingFault> faults = new LinkedHashSet<>(declarations.faults());
         faults.addAll(precompiled ? changesSinceAot(declarations) : defineAll(declarations));
-        declarations.pools().values().forEach(pool -> faults.addAll(unknownDecorators(pool, declarations)));
-        if (!faults.isEmpty()) {
-            throw new WrongSettingsException(List.copyOf(faults));
+        faults.addAll(unknownDecorators(
+                "executors.defaults.task-decorators", declarations.defaultDecorators(), declarations));
+        for (DeclaredPool pool : declarations.pools().values()) {
+            faults.addAll(unknownDecorators(pool.property("task-decorators"), pool.taskDecorators(), declarations));
         }
+        WrongSettingsException.throwIfAny(faults);
         declarations.logWarnings();
         resolveByName();
         return declarations;
@@ -266,14 +268,15 @@ final class PoolDefinitions implements BeanDefinitionRegistryPostProcessor {
                 .toList();
     }
 
-    private List<SettingFault> unknownDecorators(DeclaredPool pool, Declarations declarations) {
+    private List<SettingFault> unknownDecorators(
+            String property, @Nullable List<String> names, Declarations declarations) {
         List<SettingFault> faults = new ArrayList<>();
-        for (String name : requireNonNullElse(pool.taskDecorators(), List.<String>of())) {
+        for (String name : requireNonNullElse(names, List.<String>of())) {
             Class<?> type = beans.containsBean(name) ? beans.getType(name, false) : Void.class;
             if (type != null && !TaskDecorator.class.isAssignableFrom(type)) {
                 String[] known = namesOf(TaskDecorator.class);
                 faults.add(declarations.fault(
-                        pool.property("task-decorators"),
+                        property,
                         "names '" + name + "', which is not a TaskDecorator bean",
                         known.length == 0
                                 ? "Define that bean, or remove the name."

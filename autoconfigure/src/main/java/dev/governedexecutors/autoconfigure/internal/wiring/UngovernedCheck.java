@@ -76,9 +76,7 @@ final class UngovernedCheck implements BeanPostProcessor, ApplicationListener<Co
         String use = bean instanceof FactoryBean ? null : unflagged.remove(name);
         if (use != null) {
             List<SettingFault> faults = unlessLogged(faults(name, UngovernedExecutors.findingsOf(bean), use));
-            if (!faults.isEmpty()) {
-                throw new WrongSettingsException(faults);
-            }
+            WrongSettingsException.throwIfAny(faults);
         }
         return bean;
     }

@@ -7,7 +7,6 @@ import dev.governedexecutors.autoconfigure.internal.settings.Declarations;
 import dev.governedexecutors.autoconfigure.internal.settings.SettingFault;
 import dev.governedexecutors.autoconfigure.internal.settings.WrongSettingsException;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -40,8 +39,6 @@ final class WiringCheck implements SmartInitializingSingleton {
                         .orElse(0)));
         faults.addAll(beans.getBean(UngovernedCheck.class)
                 .run(new BootDefaults(beans, async, scheduled, methods.deferringHandlers())));
-        if (!faults.isEmpty()) {
-            throw new WrongSettingsException(List.copyOf(faults));
-        }
+        WrongSettingsException.throwIfAny(faults);
     }
 }

@@ -17,6 +17,9 @@ import java.util.concurrent.CyclicBarrier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.env.PropertiesPropertySourceLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -90,6 +93,32 @@ class PoolRefreshTest {
     }
 
     @Test
+    void soDoesAChangeThatABeanMadeDuringStartUp() {
+        runner("a.max-size=8")
+                .withBean(
+                        "resizer",
+                        InitializingBean.class,
+                        () -> () -> context.getBean("a", GovernedExecutor.class)
+                                .reconfigure(settings -> settings.maxSize(3)))
+                .run(started -> {
+                    refresh("a.max-size=8");
+
+                    assertThat(pool("a").settings().maxSize()).isEqualTo(3);
+                    assertThat(origin(Setting.MAX_SIZE)).isEqualTo("changed live");
+                });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"observe, false", "ungoverned, fail", "enabled, false", "inline, true"})
+    void aGeneralKeyNeedsARestart(String key, String value, CapturedOutput log) {
+        given("a.max-size=2", () -> {
+            refresh("a.max-size=2\nexecutors." + key + "=" + value);
+
+            assertThat(log).contains("executors." + key + " (file:2) has changed");
+        });
+    }
+
+    @Test
     void whatNeedsARestartIsNamedAndTheRestIsApplied(CapturedOutput log) {
         given("a.max-size=2 b.max-size=2", () -> {
             refresh("a.max-size=5 a.daemon=true c.max-size=1");
@@ -144,15 +173,18 @@ class PoolRefreshTest {
     }
 
     private void given(String keys, ThrowingCallable test) {
-        new ApplicationContextRunner()
+        runner(keys).run(started -> test.call());
+    }
+
+    private ApplicationContextRunner runner(String keys) {
+        return new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(
                         GovernedExecutorsAutoConfiguration.class, PoolRefreshAutoConfiguration.class))
                 .withBean("db", HikariDataSource.class, HikariDataSource::new)
                 .withInitializer(starting -> {
                     context = starting;
                     write(keys);
-                })
-                .run(started -> test.call());
+                });
     }
 
     private void refresh(String keys) {

@@ -12,16 +12,16 @@ class CadenceTest {
     @Test
     void aFixedRateCatchesUpAndAFixedDelayDoesNot() {
         AtomicLong now = new AtomicLong();
-        var rate = Cadence.fixedRate(Duration.ofNanos(3), Duration.ofNanos(10), now::get);
+        var rate = PeriodicDelays.fixedRate(Duration.ofNanos(3), Duration.ofNanos(10), now::get);
         assertThat(rate.get()).hasNanos(3);
         now.set(28);
         assertThat(List.of(rate.get(), rate.get(), rate.get()))
                 .extracting(Duration::toNanos)
                 .containsExactly(-15L, -5L, 5L);
-        var delay = Cadence.fixedDelay(Duration.ofNanos(3), Duration.ofNanos(10));
+        var delay = PeriodicDelays.fixedDelay(Duration.ofNanos(3), Duration.ofNanos(10));
         assertThat(List.of(delay.get(), delay.get(), delay.get()))
                 .extracting(Duration::toNanos)
                 .containsExactly(3L, 10L, 10L);
-        assertThatIllegalArgumentException().isThrownBy(() -> Cadence.fixedDelay(Duration.ZERO, Duration.ZERO));
+        assertThatIllegalArgumentException().isThrownBy(() -> PeriodicDelays.fixedDelay(Duration.ZERO, Duration.ZERO));
     }
 }

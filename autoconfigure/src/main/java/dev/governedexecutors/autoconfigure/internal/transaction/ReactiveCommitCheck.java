@@ -7,7 +7,7 @@ import org.springframework.transaction.reactive.TransactionSynchronizationManage
 import reactor.core.publisher.Mono;
 
 /** Asks the pools before the commit of a reactive transaction. */
-record ReactiveVeto(PendingEvents events, TransactionSynchronizationManager transaction)
+record ReactiveCommitCheck(PendingEvents events, TransactionSynchronizationManager transaction)
         implements TransactionSynchronization {
     /** Those of that context's transaction, or null if it has none. */
     static @Nullable PendingEvents pendingEvents(TransactionContext context) {
@@ -20,7 +20,7 @@ record ReactiveVeto(PendingEvents events, TransactionSynchronizationManager tran
         }
         PendingEvents events = new PendingEvents();
         transaction.bindResource(PendingEvents.KEY, events);
-        transaction.registerSynchronization(new ReactiveVeto(events, transaction));
+        transaction.registerSynchronization(new ReactiveCommitCheck(events, transaction));
         return events;
     }
 

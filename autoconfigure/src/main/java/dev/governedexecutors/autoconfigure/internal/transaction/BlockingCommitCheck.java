@@ -5,7 +5,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Asks the pools before the commit of a transaction that is bound to a thread. */
-record BlockingVeto(PendingEvents events) implements TransactionSynchronization {
+record BlockingCommitCheck(PendingEvents events) implements TransactionSynchronization {
     /** Those of this thread's transaction, or null if it has none. */
     static @Nullable PendingEvents pendingEvents() {
         if (!TransactionSynchronizationManager.isSynchronizationActive()
@@ -15,7 +15,7 @@ record BlockingVeto(PendingEvents events) implements TransactionSynchronization 
         if (TransactionSynchronizationManager.getResource(PendingEvents.KEY) instanceof PendingEvents known) {
             return known;
         }
-        BlockingVeto veto = new BlockingVeto(new PendingEvents());
+        BlockingCommitCheck veto = new BlockingCommitCheck(new PendingEvents());
         TransactionSynchronizationManager.registerSynchronization(veto);
         veto.resume();
         return veto.events();

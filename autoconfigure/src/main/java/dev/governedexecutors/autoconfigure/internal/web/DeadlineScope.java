@@ -8,7 +8,7 @@ import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
 /** Lends a request's deadlines to a thread for one step at a time, since an event loop serves many requests in turn. */
-record RequestScope(RequestDeadlines.Arrival arrival) {
+record DeadlineScope(RequestDeadlines.Arrival arrival) {
 
     void run(Runnable step) {
         RequestDeadlines.Arrival before = RequestDeadlines.swap(arrival);
@@ -25,11 +25,11 @@ record RequestScope(RequestDeadlines.Arrival arrival) {
 
     /** Is its own subscription, so that no operator fuses with the source and goes around it. */
     private static final class Signals<T> implements CoreSubscriber<T>, Subscription {
-        private final RequestScope scope;
+        private final DeadlineScope scope;
         private final CoreSubscriber<? super T> actual;
         private Subscription upstream = Operators.emptySubscription();
 
-        Signals(RequestScope scope, CoreSubscriber<? super T> actual) {
+        Signals(DeadlineScope scope, CoreSubscriber<? super T> actual) {
             this.scope = scope;
             this.actual = actual;
         }

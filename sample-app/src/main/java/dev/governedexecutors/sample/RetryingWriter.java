@@ -16,8 +16,8 @@ import org.springframework.stereotype.Component;
  * each one queued behind it. Only getting a connection is tried again: a statement that was sent may have been applied.
  */
 @Component
-class PatientWriter {
-    private static final Logger log = LoggerFactory.getLogger(PatientWriter.class);
+class RetryingWriter {
+    private static final Logger log = LoggerFactory.getLogger(RetryingWriter.class);
 
     private final JdbcClient jdbc;
     private final RetryTemplate retry = new RetryTemplate(RetryPolicy.builder()
@@ -26,7 +26,7 @@ class PatientWriter {
             .delay(Duration.ofMillis(500))
             .build());
 
-    PatientWriter(JdbcClient jdbc) {
+    RetryingWriter(JdbcClient jdbc) {
         this.jdbc = jdbc;
         retry.setRetryListener(new RetryListener() {
             @Override

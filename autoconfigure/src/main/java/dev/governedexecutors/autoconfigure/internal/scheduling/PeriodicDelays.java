@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The delay before each run of a periodic task, the first included. */
-final class Cadence {
-    private Cadence() {}
+final class PeriodicDelays {
+    private PeriodicDelays() {}
 
     /** Each run is due by the count since the first, so runs that fell behind follow at once until they catch up. */
     static Supplier<@Nullable Duration> fixedRate(Duration first, Duration period, LongSupplier nanoTime) {

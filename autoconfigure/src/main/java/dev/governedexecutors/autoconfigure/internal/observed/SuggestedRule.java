@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A pool and a request rule that would keep one route within bounds. */
-record Fence(String route, int size) {
+record SuggestedRule(String route, int size) {
     private static final Pattern FIRST_WORD = Pattern.compile("/(?!api\\b|v\\d+\\b)([A-Za-z][A-Za-z0-9-]{0,30})");
     private static final int LEAST = 10;
 
@@ -14,9 +14,9 @@ record Fence(String route, int size) {
      *
      * @param usualConcurrency 0 if it is not known
      */
-    static Fence of(String route, double usualConcurrency, int most) {
+    static SuggestedRule of(String route, double usualConcurrency, int most) {
         int wanted = usualConcurrency == 0 ? 2 * LEAST : (int) Math.max(LEAST, Math.ceil(2 * usualConcurrency));
-        return new Fence(route, Math.max(1, Math.min(most, wanted)));
+        return new SuggestedRule(route, Math.max(1, Math.min(most, wanted)));
     }
 
     /** A pool is a bean, and a bare word may be the name of one of the application's. */
