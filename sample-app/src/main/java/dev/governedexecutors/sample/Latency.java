@@ -22,7 +22,11 @@ final class Latency {
         troubles.decrementAndGet();
     }
 
+    Duration current() {
+        return troubles.get() > 0 ? slow : USUAL;
+    }
+
     void await() throws InterruptedException {
-        Thread.sleep((troubles.get() > 0 ? slow : USUAL).toMillis());
+        Thread.sleep(current().toMillis());
     }
 }

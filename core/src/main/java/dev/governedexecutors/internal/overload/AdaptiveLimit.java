@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A dependency that is merely slow, or down, is as slow at half the limit, so the limit returns to {@code max-size}. One that
  * fails fast under load has a rule of its own, the {@link FailureLimit}.
  *
+ * <p>Only successes are timed, and {@link TrivialTasks} such as cache hits are left out.
+ *
  * <p>Limits here count live slots. Those held by stuck tasks come on top, or a few such tasks would take them all.
  */
 public final class AdaptiveLimit {

@@ -52,7 +52,8 @@ final class TrivialTasks {
             return false;
         }
         // In an outage only the trivial tasks succeed.
-        if (typical || !sawFailure) {
+        boolean outage = !typical && common && sawFailure;
+        if (!outage) {
             double wanted = sum / (typical ? others : count) / MEAN_OVER_CUTOFF;
             double seen = Math.min(MOST_SHARE, 1 - (double) others / count);
             share = !typical ? 0 : share + (seen - share) / (common ? 8 : 2);

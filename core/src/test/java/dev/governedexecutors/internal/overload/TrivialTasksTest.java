@@ -43,6 +43,15 @@ class TrivialTasksTest {
     }
 
     @Test
+    void aCutoffFromACollapseFallsThoughSomeInputIsBad() {
+        for (int i = 0; i < 1_000; i++) {
+            trivial.record(i < 100 ? 1_000 * MISS : MISS, i % 20 != 0);
+        }
+
+        assertThat(trivial.includes(MISS)).isFalse();
+    }
+
+    @Test
     void nothingIsTrivialOnceEveryTaskIsShort() {
         tasks(1_000, MISS, true);
         tasks(4_000, HIT, true);

@@ -15,10 +15,10 @@ record BlockingCommitCheck(PendingEvents events) implements TransactionSynchroni
         if (TransactionSynchronizationManager.getResource(PendingEvents.KEY) instanceof PendingEvents known) {
             return known;
         }
-        BlockingCommitCheck veto = new BlockingCommitCheck(new PendingEvents());
-        TransactionSynchronizationManager.registerSynchronization(veto);
-        veto.resume();
-        return veto.events();
+        BlockingCommitCheck check = new BlockingCommitCheck(new PendingEvents());
+        TransactionSynchronizationManager.registerSynchronization(check);
+        check.resume();
+        return check.events();
     }
 
     @Override
