@@ -36,12 +36,12 @@ final class TrivialTasks {
     private double sum;
     private int count;
     private int others;
-    private boolean sawFailure;
+    private long failures;
 
     /** Returns whether trivial tasks have become common or rare, so that earlier measurements were of other tasks. */
     boolean record(long run, boolean succeeded) {
         if (!succeeded) {
-            sawFailure = true;
+            failures++;
             return false;
         }
         sum += (double) run;
@@ -51,8 +51,8 @@ final class TrivialTasks {
         if (count < (typical ? BLOCK : PATIENCE * tasksFor(LEAST_OTHERS))) {
             return false;
         }
-        // In an outage only the trivial tasks succeed.
-        boolean outage = !typical && common && sawFailure;
+        // In an outage only the trivial tasks succeed, and failures take the place of the others.
+        boolean outage = !typical && common && (double) failures > count * shareOfOthers() / 8;
         if (!outage) {
             double wanted = sum / (typical ? others : count) / MEAN_OVER_CUTOFF;
             double seen = Math.min(MOST_SHARE, 1 - (double) others / count);
@@ -62,7 +62,7 @@ final class TrivialTasks {
         sum = 0;
         count = 0;
         others = 0;
-        sawFailure = false;
+        failures = 0;
         boolean wasCommon = common;
         common = share > (common ? RARE : COMMON);
         return common != wasCommon;
