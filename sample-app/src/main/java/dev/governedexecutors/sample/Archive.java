@@ -13,7 +13,7 @@ class Archive {
     }
 
     String fetch(String name) throws InterruptedException {
-        latency.await();
+        Thread.sleep(latency.current().toMillis());
         return "Document " + name;
     }
 }

@@ -25,8 +25,4 @@ final class Latency {
     Duration current() {
         return troubles.get() > 0 ? slow : USUAL;
     }
-
-    void await() throws InterruptedException {
-        Thread.sleep(current().toMillis());
-    }
 }

@@ -15,7 +15,7 @@ class Market {
 
     /** In cents. */
     long price(String symbol) throws InterruptedException {
-        latency.await();
+        Thread.sleep(latency.current().toMillis());
         return new SplittableRandom(symbol.hashCode()).nextLong(100, 100_000);
     }
 }
