@@ -115,7 +115,9 @@ final class OverloadController {
         if (slot.wasRefused() && member != null) {
             member.withdraw();
         } else if (!slot.wasRefused() && adaptive != null) {
-            staleAt = adaptive.ended(concurrency, member, run, slot.hasSucceeded(), now) ? now : staleAt;
+            boolean urgent = adaptive.ended(concurrency, member, run, slot.hasSucceeded(), now);
+            // A pool that stood still was allowed one more start, and not one for every end until the next forecast.
+            staleAt = urgent || (limit.get() > adaptive.limit() && allocator.queued() > 0) ? now : staleAt;
             refresh(now);
         }
     }
@@ -198,7 +200,9 @@ final class OverloadController {
     /** How far back in the queue a ticket may be under {@code max-wait}. */
     int allowedPositions() {
         boolean shortened = overload.isStanding() && settings.get().maxWait() < Ticker.NEVER;
-        return shortened ? Math.min(withinMaxWait, overload.shortQueue(limit.get())) : withinMaxWait;
+        return shortened
+                ? Math.min(withinMaxWait, overload.shortQueue(limit.get(), predictor.spread()))
+                : withinMaxWait;
     }
 
     /** How many places the submission queue may fill without a further forecast. It can be negative. */

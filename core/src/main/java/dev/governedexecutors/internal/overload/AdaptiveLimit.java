@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A dependency that is merely slow, or down, is as slow at half the limit, so the limit returns to {@code max-size}. One that
  * fails fast under load has a rule of its own, the {@link FailureLimit}.
  *
- * <p>Only successes are timed, and {@link TrivialTasks} such as cache hits are left out.
+ * <p>Only successes are timed. {@link TrivialTasks} such as cache hits are left out, and so is the longest quarter of the rest.
  *
  * <p>Limits here count live slots. Those held by stuck tasks come on top, or a few such tasks would take them all.
  */
@@ -272,7 +272,7 @@ public final class AdaptiveLimit {
     private void fitAndProbe() {
         int limit = resting();
         Estimate atLimit = curve.at(limit);
-        if (!measured || prober.isBusy() || atLimit == null) {
+        if (!measured || prober.inForce() != null || atLimit == null) {
             return;
         }
         if (chosen == maxSize

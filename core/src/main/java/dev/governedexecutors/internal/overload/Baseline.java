@@ -1,33 +1,42 @@
 package dev.governedexecutors.internal.overload;
 
-/** The mean logarithm of the run time below the knee. A limit at which tasks are that fast is not too high. */
+/** The run time below the knee, measured as a {@link Cohort}'s is. A limit at which tasks are that fast is not too high. */
 final class Baseline {
-    private static final int LEAST_TASKS = 32;
-    private static final int MEMORY = 512;
+    private static final int BLOCK = 32;
+
+    /** In blocks. */
+    private static final int MEMORY = 16;
 
     /** In logarithms, so about a quarter. */
     private static final double MARGIN = 0.25;
 
-    private double meanLog;
+    private final double[] logs = new double[BLOCK];
     private int tasks;
+    private double meanLog;
+    private int blocks;
 
     /** A task has run while the pool had slots to spare. */
     void record(long run) {
-        tasks = Math.min(tasks + 1, MEMORY);
-        meanLog += (Math.log((double) run) - meanLog) / tasks;
+        logs[tasks++] = Math.log((double) run);
+        if (tasks == BLOCK) {
+            tasks = 0;
+            blocks = Math.min(blocks + 1, MEMORY);
+            meanLog += (TrimmedMean.of(logs) - meanLog) / blocks;
+        }
     }
 
     /** For a pool that never has slots to spare: the curve has shown that this point is below the knee. */
     void set(Estimate flat) {
         meanLog = flat.mean();
-        tasks = Math.max(tasks, 2 * LEAST_TASKS);
+        blocks = Math.max(blocks, 2);
     }
 
     void clear() {
         tasks = 0;
+        blocks = 0;
     }
 
     boolean isMetBy(Estimate seen) {
-        return tasks >= LEAST_TASKS && seen.mean() < meanLog + MARGIN;
+        return blocks > 0 && seen.mean() < meanLog + MARGIN;
     }
 }

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Tasks that started one after another at one limit. To judge by who started, and to wait for the slow ones, gives a fair
- * sample. The first tasks to <em>end</em> after a change are the short ones.
+ * Tasks that started one after another at one limit. To judge by who started, and to wait for three in four of them, gives
+ * a fair sample. The first tasks to <em>end</em> after a change are the short ones.
  */
 public final class Cohort {
     /** A task that has run this many means is not waited for. */
@@ -19,7 +19,6 @@ public final class Cohort {
     private int running;
     private long lastStart;
     private int endedTrivial;
-    private long timeRun;
     private double disturbance;
 
     /** One task of a cohort. */
@@ -34,7 +33,6 @@ public final class Cohort {
 
         void ended(long nanos) {
             run = Math.max(1, nanos);
-            timeRun += run;
             endedTrivial += trivial.includes(run) ? 1 : 0;
             running--;
         }
@@ -47,10 +45,10 @@ public final class Cohort {
     }
 
     /**
-     * What a cohort has shown.
+     * What a cohort has shown. Each mean is a {@link TrimmedMean}.
      *
-     * @param variance of the logarithm of one run time
-     * @param unfinished the share of its tasks that were not waited for
+     * @param variance of {@code meanLog}, times the number of tasks
+     * @param unfinished the share of its tasks that were not waited for, and would have counted
      * @param disturbance how far a change of limit may have moved the mean logarithm
      */
     record Result(int tasks, double mean, double meanLog, double variance, double unfinished, double disturbance) {}
@@ -87,43 +85,45 @@ public final class Cohort {
         disturbance = Math.max(disturbance, share * change);
     }
 
-    /** Whether only tasks far longer than the others still run. */
-    boolean hasMostlyEnded(long now) {
-        int ended = members.size() - running - endedTrivial;
-        return isFull()
-                && (running == 0 || (running < ended && (double) (now - lastStart) > 1.25 * (double) timeRun / ended));
-    }
-
+    /** Whether the tasks that still run are all among those that a {@link TrimmedMean} leaves out, or are not worth waiting for. */
     boolean hasEnded(long now, double usualMean) {
-        return running == 0 || (double) (now - lastStart) > PATIENCE * usualMean;
+        if (running == 0 || (double) (now - lastStart) > PATIENCE * usualMean) {
+            return true;
+        }
+        long youngest = 0;
+        for (Member member : members) {
+            youngest = member.run == 0 && !member.withdrawn ? now - member.start : youngest;
+        }
+        int timed = running;
+        int shorter = 0;
+        for (Member member : members) {
+            if (member.run > 0 && !trivial.includes(member.run)) {
+                timed++;
+                shorter += member.run <= youngest ? 1 : 0;
+            }
+        }
+        return shorter >= TrimmedMean.kept(timed);
     }
 
-    /** The least that its mean run time can come to, without its longest task; 0 if it has too few to tell. */
+    /** The least that its {@link Result#mean} can come to; 0 if it has too few tasks to tell. */
     double meanSoFar(long now) {
         double[] times = times(now);
-        double sum = 0;
-        double longest = 0;
-        for (double time : times) {
-            sum += time;
-            longest = Math.max(longest, time);
-        }
-        return times.length < 4 ? 0 : (sum - longest) / (times.length - 1);
+        return times.length < 4 ? 0 : TrimmedMean.of(times);
     }
 
     /** Each task that still runs is taken to end now. */
     Result result(long now) {
         double[] all = times(now);
-        double mean = Arrays.stream(all).average().orElse(0);
         double[] logs =
                 Arrays.stream(trivial.withoutTrivial(all)).map(Math::log).toArray();
-        double variance = 0;
-        for (int i = 1; i < logs.length; i++) {
-            // Differences between neighbours show the noise, and hardly show a change in the middle of the cohort.
-            variance += Math.pow(logs[i] - logs[i - 1], 2) / (2 * (logs.length - 1));
-        }
-        double meanLog = Arrays.stream(logs).average().orElse(0);
+        int missing = Math.max(0, running - (logs.length - TrimmedMean.kept(logs.length)));
         return new Result(
-                logs.length, mean, meanLog, variance, (double) running / Math.max(1, logs.length), disturbance);
+                logs.length,
+                TrimmedMean.of(all),
+                TrimmedMean.of(logs),
+                TrimmedMean.variance(logs),
+                (double) missing / Math.max(1, logs.length),
+                disturbance);
     }
 
     private double[] times(long now) {

@@ -1,9 +1,16 @@
 package dev.governedexecutors.internal.overload;
 
-/** The mean logarithm of some run times, and the variance of that mean. It settles with far fewer tasks than a plain mean. */
+/** The {@link TrimmedMean} of the logarithms of some run times, and its variance. It settles with far fewer tasks than a plain mean. */
 record Estimate(double mean, double variance) {
     /** An estimate never weighs more than this many newer ones, so that it follows a slow drift. */
     private static final int MEMORY = 32;
+
+    /** In logarithms, so about a third. */
+    private static final double CLEAR = 0.3;
+
+    boolean isClearlyAbove(Estimate other) {
+        return mean - other.mean > CLEAR + 3 * Math.sqrt(variance + other.variance);
+    }
 
     /** This and a newer one together, each weighed by how exact it is. */
     Estimate combinedWith(Estimate newer) {

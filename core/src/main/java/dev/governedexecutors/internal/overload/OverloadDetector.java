@@ -60,8 +60,12 @@ public final class OverloadDetector {
         return standing;
     }
 
-    /** A queue just long enough to keep that many slots busy. */
-    public int shortQueue(int limit) {
-        return (int) (16 + limit / 4.0 + addedPlaces);
+    /**
+     * A queue just long enough to keep that many slots busy.
+     *
+     * @param spread the longest recent run time, in means. Where it is high, many tasks in a row can be short
+     */
+    public int shortQueue(int limit, double spread) {
+        return (int) (16 + limit / 4.0 + 2 * Math.max(0, spread - 1) + addedPlaces);
     }
 }

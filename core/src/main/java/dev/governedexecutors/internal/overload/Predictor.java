@@ -81,6 +81,11 @@ public final class Predictor {
         return mean;
     }
 
+    /** The longest recent run time, in means. */
+    public double spread() {
+        return (double) average.longest() / mean;
+    }
+
     /** Running tasks so much older than any that have ended that their slots are as good as gone. */
     public int stuck() {
         return stuck;

@@ -34,18 +34,17 @@ final class Prober {
 
     private static final int LONGEST_PAUSE = 200;
 
+    /** Where tasks are faster at the lower limit, such a probe costs less and the knee is near. The pause shrinks, down to this share. */
+    private static final double LEAST_COST = 0.1;
+
     /** While the run time meets the baseline, downward probes wait until this many tasks a slot have run since the change. */
     private static final int PAUSE_AT_BASELINE = 100;
 
     private static final int LEAST_SLOTS_FOR_PAUSE = 16;
 
-    /** If halving the limit may take this much off the logarithm of the run time, a downward probe goes that far. */
-    private static final double STEEP = 0.4;
-
     private final RunTimeSampler sampler;
     private final RunTimeCurve curve;
     private @Nullable Cohort probe;
-    private boolean mostlyEnded;
 
     /** An upward probe that was flat, and that the next must confirm. */
     private @Nullable Estimate flat;
@@ -68,17 +67,13 @@ final class Prober {
     /** @param weight the chance that it is not trivial */
     void countTask(double weight) {
         tasks += weight;
-        spent += inForce() == null ? 0 : weight;
+        spent += probe == null ? 0 : weight;
     }
 
-    /** The probe whose limit is in force, if any. A change of limit would slow or speed its tasks, so it lasts until most have ended. */
+    /** The probe whose limit is in force, if any. A change of limit would slow or speed its tasks, so it lasts until they are timed. */
     @Nullable
     Cohort inForce() {
-        return mostlyEnded ? null : probe;
-    }
-
-    boolean isBusy() {
-        return probe != null;
+        return probe;
     }
 
     void cancel() {
@@ -98,7 +93,6 @@ final class Prober {
     void startIfDue(int limit, int ceiling, boolean overloaded, boolean atBaseline) {
         double deviations = STEP_A_DEVIATION * Math.sqrt(sampler.variance());
         double step = Math.exp(Math.min(LONGEST_STEP, Math.max(LEAST_STEP, deviations)));
-        mostlyEnded = false;
         spent = flat == null ? 0 : spent;
         boolean trusted = atBaseline && tasks < (double) PAUSE_AT_BASELINE * Math.max(limit, LEAST_SLOTS_FOR_PAUSE);
         boolean mayFall = overloaded && limit > 1 && !trusted;
@@ -109,8 +103,7 @@ final class Prober {
             probe = sampler.newCohort(
                     higher, CLARITY * sampler.variance() / Math.pow(expectedRise(limit, higher, ceiling), 2));
         } else if (mayFall && tasks >= downAt) {
-            int near = (int) Math.max(1, Math.min(limit - 1, Math.round(limit / step)));
-            probe = sampler.newCohort(curve.fit(ceiling).rise(limit / 2, limit) > STEEP ? limit / 2 : near, false);
+            probe = sampler.newCohort((int) Math.max(1, Math.min(limit - 1, Math.round(limit / step))), false);
         }
     }
 
@@ -122,7 +115,6 @@ final class Prober {
     /** Takes in the probe, if it has ended. Returns whether it had. */
     boolean finish(int limit, int ceiling, long now, double mean) {
         Cohort cohort = probe;
-        mostlyEnded = cohort != null && (mostlyEnded || cohort.hasMostlyEnded(now));
         if (cohort != null && cohort.limit() > ceiling) {
             // Stuck tasks have taken the slots that it needs.
             cancel();
@@ -153,7 +145,9 @@ final class Prober {
             }
         } else {
             curve.add(cohort.limit(), seen);
-            downAt = tasks + pause * result.tasks();
+            double cost =
+                    1 - curve.fit(ceiling).rise(cohort.limit(), limit) / Math.log((double) limit / cohort.limit());
+            downAt = tasks + pause * result.tasks() * Math.max(LEAST_COST, cost);
             pause = Math.min(LONGEST_PAUSE, 2 * pause);
         }
         return true;

@@ -34,7 +34,9 @@ final class RunTimeCurve {
         return Math.abs(surprise) > CHANGE;
     }
 
+    /** Tasks are never faster at a higher limit, so a point that says so is from before a change. */
     void add(int limit, Estimate seen) {
+        points.tailMap(limit, false).values().removeIf(higher -> seen.isClearlyAbove(higher));
         points.merge(limit, seen, Estimate::combinedWith);
         fit = null;
     }

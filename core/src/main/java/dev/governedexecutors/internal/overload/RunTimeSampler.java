@@ -100,9 +100,11 @@ final class RunTimeSampler {
     Estimate estimate(Cohort.Result result) {
         // Tasks that were not waited for would have taken longer, by a factor that is only a guess.
         double guess = result.unfinished();
+        // By chance, more than a quarter of a cohort can be long tasks. Its own variance then shows it.
+        double noise = Math.max(variance, result.variance());
         Estimate estimate = new Estimate(
                 result.meanLog() + guess,
-                variance / result.tasks() + guess * guess + Math.pow(result.disturbance(), 2) + 1e-6);
+                noise / result.tasks() + guess * guess + Math.pow(result.disturbance(), 2) + 1e-6);
         varianceWeight = Math.min(varianceWeight, VARIANCE_MEMORY) + result.tasks() - 1;
         variance += (result.variance() - variance) * (result.tasks() - 1) / varianceWeight;
         return estimate;

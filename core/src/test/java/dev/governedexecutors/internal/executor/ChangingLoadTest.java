@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.governedexecutors.internal.executor.SimulatedDependency.Health;
 import dev.governedexecutors.internal.executor.SimulatedDependency.Model;
+import dev.governedexecutors.internal.executor.SimulatedPool.Job;
 import dev.governedexecutors.internal.executor.Simulation.Clients;
 import dev.governedexecutors.internal.executor.Simulation.Phase;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -101,12 +105,14 @@ class ChangingLoadTest {
         assertThat(meanLimit(simulation.run(simulation.governed(40, 400, 10)))).isBetween(7.0, 10.0);
     }
 
-    /** Each delivered under 90% of the plain pool's results, in the way that is named. */
+    /** Each delivered under 92% of the plain pool's results, in the way that is named. */
     @ParameterizedTest
     @CsvSource({
         "a collapse behind one long task went unseen, THRASHES_AND_RECOVERS, 199",
         "slow tasks from before held every slot, THRASHES_AND_RECOVERS, 162",
-        "the end of an outage was taken for a knee, RETRIES, 514"
+        "the end of an outage was taken for a knee, RETRIES, 514",
+        "each measurement waited for its longest task, MOVING_KNEE, 11000096",
+        "a short queue held little but cache hits, CACHE_HITS, 11000077"
     })
     void aRecoveryDoesNotLeaveTheLimitLow(String fault, ChangingLoad.Kind kind, long seed) {
         ChangingLoad load = ChangingLoad.random(kind, seed);
@@ -114,6 +120,29 @@ class ChangingLoadTest {
         assertThat((double) load.governed().inTime().length / load.plain().inTime().length)
                 .as(fault)
                 .isGreaterThan(0.95);
+    }
+
+    @Test
+    void aPoolThatStoodStillStartsOneTaskAboveItsLoweredLimit() {
+        Duration run = Duration.ofMillis(80);
+        SimulatedPool simulated = new SimulatedPool(
+                Simulation.plain(24, 400).maxWait(Duration.ofMillis(500)).adaptive(true));
+        simulated.stream(200, Duration.ofSeconds(5), Job.of(run));
+        simulated.stream(400, Duration.ofSeconds(1), Job.of(run));
+        List<Integer> runningAtStart = new ArrayList<>();
+        Job slow = new Job(end -> {
+            runningAtStart.add(simulated.pool.snapshot().active());
+            simulated.clock.at(simulated.clock.now() + 16 * run.toNanos(), () -> end.accept(true));
+        });
+
+        // Long enough for the first slow tasks to end, and not for those that follow them.
+        simulated.stream(400, Duration.ofMillis(2_400), slow);
+
+        assertThat(simulated.limit()).isEqualTo(12);
+        assertThat(runningAtStart.stream().skip(24))
+                .hasSize(12)
+                .filteredOn(running -> running > 12)
+                .hasSize(1);
     }
 
     @ParameterizedTest

@@ -85,6 +85,13 @@ class OverloadSimulationTest {
         assertThat(SteadyOverload.random(seed).score(model)).isGreaterThan(0.9);
     }
 
+    /** A probe at half the limit cannot tell these from a dependency that only queues. */
+    @ParameterizedTest
+    @ValueSource(longs = {11000228, 11000587})
+    void aKneeNotFarBelowTheMaximumIsFoundAmongVariedRunTimes(long seed) {
+        assertThat(SteadyOverload.random(seed).score(Model.SHARED)).isGreaterThan(0.9);
+    }
+
     @ParameterizedTest
     @EnumSource
     void atEightyPercentLoadAlmostNothingIsRefused(TaskTimes times) {
