@@ -64,7 +64,8 @@ final class DeepQueues {
         // Warms the code up.
         double unused = nanos.applyAsDouble(100_000);
         for (int depth : DEPTHS) {
-            double[] rounds = new double[depth < 1_000_000 ? 7 : 1];
+            // A short round takes microseconds, and the first ones may meet the compiler.
+            double[] rounds = new double[depth < 1_000_000 ? 101 : 3];
             for (int i = 0; i < rounds.length; i++) {
                 rounds[i] = nanos.applyAsDouble(depth);
             }

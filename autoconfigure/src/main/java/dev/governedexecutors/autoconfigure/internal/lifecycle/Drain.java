@@ -170,7 +170,8 @@ final class Drain {
             abandonedAt = waited;
             log.error(
                     "Pool '{}' did not drain within shutdown-timeout {}: {} queued tasks never started, and {}"
-                            + " running tasks were interrupted. Raise shutdown-timeout or lower queue-capacity.",
+                            + " were still running. Running tasks are now interrupted, but calls are not."
+                            + " Raise shutdown-timeout or lower queue-capacity.",
                     pool.name(),
                     now.settings().text(Setting.SHUTDOWN_TIMEOUT),
                     neverStarted,
