@@ -222,7 +222,9 @@ final class OverloadController {
         if (current.boundsWait()) {
             int places = Math.min(current.capacity(), withinMaxWait);
             long drain = Math.min(current.maxWait(), predictor.waitAt(Math.max(places, limit.get())));
-            overload.refused(now, limit.get(), drain);
+            // Without the limit such tasks would not wait at all, so their queue is cut short sooner.
+            boolean failsFast = adaptive != null && adaptive.isHeldByFailures();
+            overload.refused(now, limit.get(), failsFast ? drain / 4 : drain);
         }
     }
 

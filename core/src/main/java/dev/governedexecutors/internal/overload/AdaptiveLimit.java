@@ -50,7 +50,7 @@ public final class AdaptiveLimit {
 
     private final int maxSize;
     private final TrivialTasks trivial = new TrivialTasks();
-    private final Baseline baseline = new Baseline();
+    private final Baseline baseline;
     private final OutageDetector outage = new OutageDetector();
     private final RunTimeSampler sampler = new RunTimeSampler(trivial);
     private final RunTimeCurve curve = new RunTimeCurve();
@@ -91,11 +91,17 @@ public final class AdaptiveLimit {
     public AdaptiveLimit(int maxSize) {
         this.maxSize = maxSize;
         this.chosen = maxSize;
+        this.baseline = new Baseline(maxSize);
         sampler.follow(maxSize);
     }
 
     public int limit() {
         return (int) Math.min(maxSize, (long) Math.min(inForce(), failureLimit.limit()) + stuck);
+    }
+
+    /** Whether the dependency has been seen to fail fast below {@code max-size}. */
+    public boolean isHeldByFailures() {
+        return failureLimit.limit() < maxSize;
     }
 
     /** How many of that many running tasks are not stuck. */

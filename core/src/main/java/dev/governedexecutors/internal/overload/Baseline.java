@@ -4,6 +4,9 @@ package dev.governedexecutors.internal.overload;
 final class Baseline {
     private static final int BLOCK = 32;
 
+    /** A pool that is filling up has slots to spare as well, though it may be past the knee. It does not have them for long. */
+    private static final int LEAST_TASKS_A_SLOT = 4;
+
     /** In blocks. */
     private static final int MEMORY = 16;
 
@@ -11,9 +14,14 @@ final class Baseline {
     private static final double MARGIN = 0.25;
 
     private final double[] logs = new double[BLOCK];
+    private final int leastBlocks;
     private int tasks;
     private double meanLog;
     private int blocks;
+
+    Baseline(int slots) {
+        leastBlocks = Math.min(MEMORY, 1 + slots / (BLOCK / LEAST_TASKS_A_SLOT));
+    }
 
     /** A task has run while the pool had slots to spare. */
     void record(long run) {
@@ -28,7 +36,7 @@ final class Baseline {
     /** For a pool that never has slots to spare: the curve has shown that this point is below the knee. */
     void set(Estimate flat) {
         meanLog = flat.mean();
-        blocks = Math.max(blocks, 2);
+        blocks = Math.max(blocks, leastBlocks + 1);
     }
 
     void clear() {
@@ -37,6 +45,6 @@ final class Baseline {
     }
 
     boolean isMetBy(Estimate seen) {
-        return blocks > 0 && seen.mean() < meanLog + MARGIN;
+        return blocks >= leastBlocks && seen.mean() < meanLog + MARGIN;
     }
 }

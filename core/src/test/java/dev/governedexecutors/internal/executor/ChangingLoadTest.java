@@ -105,16 +105,17 @@ class ChangingLoadTest {
         assertThat(meanLimit(simulation.run(simulation.governed(40, 400, 10)))).isBetween(7.0, 10.0);
     }
 
-    /** Each delivered under 92% of the plain pool's results, in the way that is named. */
+    /** Each delivered under 95% of the plain pool's results, in the way that is named. */
     @ParameterizedTest
     @CsvSource({
         "a collapse behind one long task went unseen, THRASHES_AND_RECOVERS, 199",
         "slow tasks from before held every slot, THRASHES_AND_RECOVERS, 162",
         "the end of an outage was taken for a knee, RETRIES, 514",
         "each measurement waited for its longest task, MOVING_KNEE, 11000096",
-        "a short queue held little but cache hits, CACHE_HITS, 11000077"
+        "a short queue held little but cache hits, CACHE_HITS, 11000077",
+        "a long queue made results late that had been prompt, FAILS_FAST_AND_RECOVERS, 13000070"
     })
-    void aRecoveryDoesNotLeaveTheLimitLow(String fault, ChangingLoad.Kind kind, long seed) {
+    void aHardLoadStillGetsNinetyFivePercentOfThePlainPool(String fault, ChangingLoad.Kind kind, long seed) {
         ChangingLoad load = ChangingLoad.random(kind, seed);
 
         assertThat((double) load.governed().inTime().length / load.plain().inTime().length)

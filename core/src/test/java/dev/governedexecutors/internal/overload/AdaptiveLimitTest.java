@@ -81,13 +81,25 @@ class AdaptiveLimitTest {
     void anOverloadAtTheRunTimeOfQuietTimesCostsNoRoundAtFirst() {
         overloaded = false;
         update(false, RUN);
-        for (int i = 0; i < 200; i++) {
+        for (int i = 0; i < 300; i++) {
             adaptive.ended(5, adaptive.started(5, now), RUN, true, now += RUN);
         }
         overloaded = true;
 
         assertThat(rounds(90, calls -> 1)).containsOnly(40);
         assertThat(rounds(20, calls -> 1)).contains(20);
+    }
+
+    @Test
+    void theFewTasksThatEndWhileAPoolFillsUpAreNoBaseline() {
+        overloaded = false;
+        update(false, RUN);
+        for (int i = 0; i < 128; i++) {
+            adaptive.ended(30, null, 16 * RUN, true, now += RUN);
+        }
+        overloaded = true;
+
+        assertThat(rounds(20, kneeAt(10))).contains(10);
     }
 
     @Test
