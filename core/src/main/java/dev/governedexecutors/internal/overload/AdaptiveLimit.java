@@ -272,6 +272,8 @@ public final class AdaptiveLimit {
         }
         usualRun = soFar;
         moveTo(resting() / 2);
+        // The incident is new, even if the overload is not, so a recovery is looked for often again.
+        prober.restart();
         return true;
     }
 

@@ -113,7 +113,8 @@ class ChangingLoadTest {
         "the end of an outage was taken for a knee, RETRIES, 514",
         "each measurement waited for its longest task, MOVING_KNEE, 11000096",
         "a short queue held little but cache hits, CACHE_HITS, 11000077",
-        "a long queue made results late that had been prompt, FAILS_FAST_AND_RECOVERS, 13000070"
+        "a long queue made results late that had been prompt, FAILS_FAST_AND_RECOVERS, 13000070",
+        "a collapse late in an overload was probed as seldom as an old one, MOVING_KNEE, 15000003"
     })
     void aHardLoadStillGetsNinetyFivePercentOfThePlainPool(String fault, ChangingLoad.Kind kind, long seed) {
         ChangingLoad load = ChangingLoad.random(kind, seed);
