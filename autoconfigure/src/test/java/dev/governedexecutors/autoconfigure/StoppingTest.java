@@ -168,7 +168,7 @@ class StoppingTest {
                     assertThat(output.getOut().lines().filter(line -> line.contains("ERROR")))
                             .singleElement()
                             .asString()
-                            .contains("'reports'", "2 queued tasks never started", "1 running");
+                            .contains("'reports'", "2 queued tasks never started", "1 were still running");
                 });
     }
 
